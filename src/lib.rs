@@ -1,0 +1,3 @@
+//! Benchmark, cross-check and judge sliding-tile puzzle solvers.
+
+pub mod puzzle;

@@ -1,0 +1,3 @@
+//! The `tilebench` command.
+
+fn main() {}

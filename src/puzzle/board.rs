@@ -1,0 +1,261 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::notation::{self, Style};
+use super::{MAX_CELLS, Move, Size, SizeError, Tiles};
+
+/// An arrangement of the tiles `1..cells` and the blank, which is tile 0.
+///
+/// ```
+/// use tilebench::{Board, Move};
+///
+/// let board: Board = "[[1, 2, 0], [4, 5, 3]]".parse()?;
+/// assert_eq!(board.slide(Move::Down).unwrap().to_string(), "12345X");
+/// assert_eq!(board.slide(Move::Up), None);
+/// # Ok::<(), tilebench::BoardError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    tiles: Tiles,
+    size: Size,
+}
+
+/// Why some text or tiles are not a [`Board`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum BoardError {
+    #[error("there are no tiles")]
+    Empty,
+    #[error("`{0}` is not a tile: tiles are numbers, and the blank is 0, x, X, _ or .")]
+    NotATile(String),
+    #[error("{} is repeated{}", name(*.tile), .missing.map(|tile| format!(" and {} is missing", name(tile))).unwrap_or_default())]
+    Repeated { tile: u8, missing: Option<u8> },
+    #[error("{} is missing", name(*.0))]
+    Missing(u8),
+    #[error(
+        "the blank is missing: if a spreadsheet dropped a leading zero, put it back or write the blank as X"
+    )]
+    LeadingZeroDropped,
+    #[error("there is no tile {tile} on a board of {cells} cells")]
+    NoSuchTile { tile: u8, cells: usize },
+    #[error("its rows differ in length")]
+    Ragged,
+    #[error("{0} cells make no rectangle of at least 2x2")]
+    NoRectangle(usize),
+    #[error("{0} cells make more than one shape: give the size, as in --size {1}")]
+    AmbiguousSize(usize, Size),
+    #[error("it has {cells} cells, but a {size} board has {}", size.cells())]
+    WrongCellCount { cells: usize, size: Size },
+    #[error("the sizes differ: {0} and {1}")]
+    SizesDiffer(Size, Size),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+}
+
+fn name(tile: u8) -> String {
+    if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") }
+}
+
+impl Board {
+    /// The board with these tiles, row by row.
+    ///
+    /// # Errors
+    /// Unless `tiles` holds each of `0..size.cells()` once.
+    pub fn new(size: Size, tiles: &[u8]) -> Result<Self, BoardError> {
+        Self::check_tiles(tiles)?;
+        if tiles.len() != size.cells() {
+            return Err(BoardError::WrongCellCount { cells: tiles.len(), size });
+        }
+        Ok(Self::from_packed(size, Tiles::pack(tiles.iter().copied())))
+    }
+
+    /// Checks that `tiles` holds each of `0..tiles.len()` once.
+    pub(super) fn check_tiles(tiles: &[u8]) -> Result<(), BoardError> {
+        let cells = tiles.len();
+        if cells > MAX_CELLS {
+            return Err(SizeError::TooLarge.into());
+        }
+        let present = tiles.iter().fold(0u32, |present, &tile| present | 1 << tile.min(31));
+        let missing = present.trailing_ones() as usize;
+        if missing == cells {
+            return Ok(());
+        }
+        let repeated = (0..cells).find(|&cell| tiles[..cell].contains(&tiles[cell]));
+        let largest = tiles.iter().copied().max().unwrap_or(0);
+        Err(match repeated {
+            Some(cell) => {
+                // One tile too many on a whole board leaves nothing missing.
+                let whole = missing + 1 == cells && matches!(missing, 4 | 9);
+                BoardError::Repeated { tile: tiles[cell], missing: (!whole).then_some(missing as u8) }
+            }
+            None if usize::from(largest) == cells => BoardError::Missing(missing as u8),
+            None => BoardError::NoSuchTile { tile: largest, cells },
+        })
+    }
+
+    #[inline]
+    pub(crate) const fn from_packed(size: Size, tiles: Tiles) -> Self {
+        Self { tiles, size }
+    }
+
+    #[inline]
+    pub(crate) const fn packed(self) -> Tiles {
+        self.tiles
+    }
+
+    /// The board's shape.
+    #[inline]
+    pub const fn size(self) -> Size {
+        self.size
+    }
+
+    /// The tile in a cell; 0 for the blank.
+    #[inline]
+    pub const fn tile(self, cell: usize) -> u8 {
+        self.tiles.get(cell)
+    }
+
+    /// The tiles, row by row.
+    #[inline]
+    pub fn tiles(self) -> impl Iterator<Item = u8> {
+        (0..self.size.cells()).map(move |cell| self.tile(cell))
+    }
+
+    /// The cell of each tile, indexed by tile.
+    #[inline]
+    pub fn cells_by_tile(self) -> [usize; MAX_CELLS] {
+        let mut cells = [0; MAX_CELLS];
+        for (cell, tile) in self.tiles().enumerate() {
+            cells[usize::from(tile)] = cell;
+        }
+        cells
+    }
+
+    /// The blank's cell.
+    #[inline]
+    pub const fn blank(self) -> usize {
+        self.tiles.blank()
+    }
+
+    /// The board after a move, unless the blank would leave it.
+    #[inline]
+    pub fn slide(self, direction: Move) -> Option<Self> {
+        let blank = self.blank();
+        Some(self.swap(blank, self.size.neighbour(blank, direction)?))
+    }
+
+    /// Every legal move, smallest first, with the board that it leads to.
+    #[inline]
+    pub fn successors(self) -> impl Iterator<Item = (Move, Self)> {
+        Move::ALL.into_iter().filter_map(move |direction| Some((direction, self.slide(direction)?)))
+    }
+
+    /// The number of pairs of tiles that stand in the wrong order, read row by row. The blank is no tile.
+    #[inline]
+    pub fn inversions(self) -> usize {
+        let tiles = self.size.cells() - 1;
+        let in_order: usize = self.tiles.without_blank(tiles + 1).smaller_before(tiles).sum();
+        tiles * (tiles - 1) / 2 - in_order
+    }
+
+    /// What no move changes: two boards can reach each other exactly when this is equal.
+    ///
+    /// A vertical move carries a tile past `columns - 1` others. On an even width that flips the
+    /// parity of the inversions, so the blank's row is added to flip it back.
+    #[inline]
+    pub(crate) fn parity(self) -> usize {
+        let even_width = self.size.columns().is_multiple_of(2);
+        (self.inversions() + if even_width { self.size.row(self.blank()) } else { 0 }) % 2
+    }
+
+    /// The board with two tiles exchanged, which no moves can bring about.
+    pub(crate) fn with_other_parity(self) -> Self {
+        if self.blank() < 2 { self.swap(2, 3) } else { self.swap(0, 1) }
+    }
+
+    #[inline]
+    pub(crate) const fn swap(self, a: usize, b: usize) -> Self {
+        Self::from_packed(self.size, self.tiles.swap(a, b))
+    }
+
+    /// The tiles in reading order around a blank in this cell.
+    #[inline]
+    pub(crate) const fn canonical_goal(size: Size, blank: usize) -> Self {
+        const BLANK_FIRST: u64 = 0xFEDC_BA98_7654_3210;
+        let ordered = BLANK_FIRST & u64::MAX >> (64 - 4 * size.cells());
+        let before_blank = (1 << (4 * blank)) - 1;
+        Self::from_packed(size, Tiles(ordered >> 4 & before_blank | ordered & !before_blank << 4))
+    }
+
+    /// One goal for each cell that the blank can have.
+    pub(crate) fn canonical_goals(size: Size) -> impl Iterator<Item = Self> {
+        (0..size.cells()).map(move |blank| Self::canonical_goal(size, blank))
+    }
+
+    /// The board drawn on several lines.
+    pub(crate) fn grid(self) -> Vec<String> {
+        let width = if self.size.cells() > 10 { 2 } else { 1 };
+        let draw = |tile| if tile == 0 { format!("{:>width$}", 'X') } else { format!("{tile:>width$}") };
+        let cells: Vec<_> = self.tiles().map(draw).collect();
+        cells.chunks(self.size.columns()).map(|row| row.join(" ")).collect()
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&Style::standard(self.size).spell(*self)))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({})", self.size)
+    }
+}
+
+impl FromStr for Board {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        notation::parse(text, None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn board(text: &str) -> Board {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn inversions_leave_out_the_blank() {
+        assert_eq!(board("1X3245678").inversions(), 1);
+        assert_eq!(board("8765X4321").inversions(), 28);
+        assert_eq!(board("15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 X").inversions(), 105);
+    }
+
+    #[test]
+    fn no_move_changes_parity_and_an_exchange_does() {
+        for goal in Size::all().flat_map(Board::canonical_goals) {
+            assert_eq!(goal.inversions(), 0);
+            assert!(goal.successors().all(|(_, next)| next.parity() == goal.parity()), "{goal:?}");
+            assert_ne!(goal.with_other_parity().parity(), goal.parity());
+            assert_eq!(goal.with_other_parity().blank(), goal.blank());
+        }
+    }
+
+    #[test]
+    fn canonical_goals_count_around_the_blank() {
+        assert_eq!(Board::canonical_goal(Size::EIGHT, 4), board("1234X5678"));
+        assert_eq!(Board::canonical_goal(Size::FIFTEEN, 15), board("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 X"));
+    }
+
+    #[test]
+    fn a_grid_aligns_its_columns() {
+        assert_eq!(board("12X/453").grid(), ["1 2 X", "4 5 3"]);
+        assert_eq!(board("1 2 3 4 5 6/7 8 9 10 11 0").grid(), [" 1  2  3  4  5  6", " 7  8  9 10 11  X"]);
+    }
+}

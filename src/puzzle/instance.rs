@@ -1,0 +1,116 @@
+use std::fmt;
+
+use super::{Board, BoardError, MAX_CELLS, Path, Size, Tiles};
+
+/// A start and a goal of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    start: Tiles,
+    goal: Tiles,
+    size: Size,
+}
+
+/// What a solver returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The shortest path and, among those, the smallest in the order `d < l < r < u`.
+    Path(Path),
+    /// No moves lead from the start to the goal.
+    Unsolvable,
+}
+
+impl Instance {
+    /// Pairs two boards.
+    ///
+    /// # Errors
+    /// If their sizes differ.
+    #[inline]
+    pub fn new(start: Board, goal: Board) -> Result<Self, BoardError> {
+        if start.size() != goal.size() {
+            return Err(BoardError::SizesDiffer(start.size(), goal.size()));
+        }
+        Ok(Self::towards(goal, start.packed()))
+    }
+
+    #[inline]
+    pub(crate) const fn towards(goal: Board, start: Tiles) -> Self {
+        Self { start, goal: goal.packed(), size: goal.size() }
+    }
+
+    /// The board to start from.
+    #[inline]
+    pub const fn start(self) -> Board {
+        Board::from_packed(self.size, self.start)
+    }
+
+    /// The board to reach.
+    #[inline]
+    pub const fn goal(self) -> Board {
+        Board::from_packed(self.size, self.goal)
+    }
+
+    /// The size of both boards.
+    #[inline]
+    pub const fn size(self) -> Size {
+        self.size
+    }
+
+    /// Whether any path exists, by parity and without a search.
+    #[inline]
+    pub fn is_solvable(self) -> bool {
+        self.start().parity() == self.goal().parity()
+    }
+
+    /// The same problem with the tiles renamed so that the goal has them in reading order.
+    ///
+    /// Paths name only the blank's moves, so the answer is the same.
+    #[inline]
+    pub fn canonical(self) -> Self {
+        self.renamed_towards(Board::canonical_goal(self.size, self.goal.blank()))
+    }
+
+    /// The same problem with the tiles renamed to give `goal`, whose blank must be in the same cell.
+    #[inline]
+    pub(crate) fn renamed_towards(self, goal: Board) -> Self {
+        debug_assert_eq!(goal.blank(), self.goal.blank());
+        let mut names = [0; MAX_CELLS];
+        for (old, new) in self.goal().tiles().zip(goal.tiles()) {
+            names[usize::from(old)] = new;
+        }
+        Self::towards(goal, Tiles::pack(self.start().tiles().map(|tile| names[usize::from(tile)])))
+    }
+}
+
+impl fmt::Display for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} -> {}", self.start(), self.goal())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn instance(start: &str, goal: &str) -> Instance {
+        Instance::new(start.parse().unwrap(), goal.parse().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn renaming_orders_the_goal() {
+        assert_eq!(instance("2831X4765", "1238X4765").canonical().to_string(), "2431X5678 -> 1234X5678");
+    }
+
+    #[test]
+    fn the_blanks_row_counts_on_even_widths_only() {
+        assert!(instance("1X/32", "12/3X").is_solvable());
+        assert!(!instance("1X/23", "12/3X").is_solvable());
+        assert!(instance("12X/453", "123/45X").is_solvable());
+        assert!(!instance("1X3245678", "X12345678").is_solvable());
+    }
+
+    #[test]
+    fn sizes_must_agree() {
+        let error = Instance::new("123/45X".parse().unwrap(), "12/34/5X".parse().unwrap()).unwrap_err();
+        assert_eq!(error.to_string(), "the sizes differ: 2x3 and 3x2");
+    }
+}
