@@ -1,3 +1,5 @@
 //! Benchmark, cross-check and judge sliding-tile puzzle solvers.
 
 pub mod puzzle;
+pub mod progress;
+pub mod search;

@@ -1,0 +1,49 @@
+//! Breadth-first search, over any kind of visited set.
+//!
+//! The [`Queue`] reaches every board by its smallest shortest path, so the first sight of the goal
+//! is the answer.
+
+use super::queue::{Queue, Visit};
+use super::solver::Search;
+use super::visited::Visited;
+use super::{Limit, Meter};
+use crate::puzzle::{Instance, Path, Size};
+
+pub struct Bfs<V> {
+    queue: Queue,
+    visited: V,
+}
+
+impl<V: Visited> Bfs<V> {
+    pub fn new(size: Size, visited: V) -> Self {
+        Self { queue: Queue::new(size), visited }
+    }
+
+    fn find(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        let Self { queue, visited } = self;
+        let goal = instance.goal().packed();
+        queue.restart(instance.start(), meter)?;
+        visited.make_room(1, meter)?;
+        visited.insert(instance.start().packed());
+        loop {
+            visited.make_room(queue.most_visits(), meter)?;
+            let found = queue.expand_some(meter, |child, _| Visit {
+                new: visited.insert(child.tiles),
+                target: child.tiles == goal,
+            })?;
+            meter.store(queue.len());
+            if let Some(node) = found {
+                return Ok(queue.path_to(node));
+            }
+        }
+    }
+}
+
+impl<V: Visited> Search for Bfs<V> {
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        let path = self.find(instance, meter)?;
+        // Cleared now, so that the cost falls on this instance and not on the next.
+        self.visited.clear(meter);
+        Ok(path)
+    }
+}

@@ -1,0 +1,61 @@
+//! Every board that can reach a goal, by distance.
+
+use super::queue::{Queue, Visit};
+use super::visited::{CantorSet, Visited};
+use super::{Budget, Meter};
+use crate::puzzle::{Board, Instance, Tiles};
+
+pub struct Census {
+    goal: Board,
+    layers: Vec<Vec<Tiles>>,
+}
+
+impl Census {
+    /// Takes the census by one complete search. The size must [have a table](super::has_table).
+    pub fn new(goal: Board) -> Self {
+        let mut visited = CantorSet::new(goal.size());
+        visited.insert(goal.packed());
+        let mut layers = Vec::new();
+        explore(goal, |queue, meter| {
+            if queue.depth() == layers.len() {
+                layers.push(queue.layer().iter().map(|node| node.tiles).collect());
+            }
+            queue
+                .expand_some(meter, |child, _| Visit { new: visited.insert(child.tiles), target: false })
+                .map(drop)
+        });
+        Self { goal, layers }
+    }
+
+    /// The greatest distance of any board.
+    pub fn deepest(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    /// How many boards are at a distance.
+    pub fn count(&self, depth: usize) -> usize {
+        self.layers.get(depth).map_or(0, Vec::len)
+    }
+
+    /// The instance that starts from one of the boards at a distance.
+    pub fn instance(&self, depth: usize, index: usize) -> Instance {
+        Instance::towards(self.goal, self.layers[depth][index])
+    }
+
+    /// The instances of one depth.
+    pub fn instances(&self, depth: usize) -> impl Iterator<Item = Instance> {
+        (0..self.count(depth)).map(move |index| self.instance(depth, index))
+    }
+}
+
+/// Calls `expand_some` until a search from `root` has reached every board.
+pub(super) fn explore(
+    root: Board,
+    mut expand_some: impl FnMut(&mut Queue, &mut Meter) -> Result<(), super::Limit>,
+) {
+    let (mut queue, mut meter) = (Queue::new(root.size()), Meter::new(Budget::unlimited()));
+    queue.restart(root, &mut meter).expect("there are no limits");
+    while !queue.layer().is_empty() {
+        expand_some(&mut queue, &mut meter).expect("there are no limits");
+    }
+}

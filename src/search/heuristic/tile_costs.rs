@@ -1,0 +1,76 @@
+//! Heuristics that add up a cost for each tile on its own. The blank costs nothing: a move that brings
+//! a tile home brings the blank home for free, so counting it would overestimate.
+
+use super::{Heuristic, Slide};
+use crate::puzzle::{Board, MAX_CELLS};
+use crate::search::step::Step;
+
+struct TileCosts {
+    /// By cell, then tile.
+    cost: [[u8; MAX_CELLS]; MAX_CELLS],
+    /// By step, then tile: what the step adds to the tile's cost.
+    change: [[i8; MAX_CELLS]; Step::MOVES],
+}
+
+impl TileCosts {
+    /// `cost` gets a tile's cell and its home.
+    fn new(goal: Board, cost: impl Fn(usize, usize) -> usize) -> Self {
+        let mut costs = Self { cost: [[0; MAX_CELLS]; MAX_CELLS], change: [[0; MAX_CELLS]; Step::MOVES] };
+        for (home, tile) in goal.tiles().map(usize::from).enumerate().filter(|&(_, tile)| tile != 0) {
+            for cell in 0..goal.size().cells() {
+                costs.cost[cell][tile] = cost(cell, home) as u8;
+            }
+            for (to, step) in Step::all(goal.size()) {
+                costs.change[step.index()][tile] =
+                    costs.cost[to][tile].wrapping_sub(costs.cost[step.blank()][tile]).cast_signed();
+            }
+        }
+        costs
+    }
+
+    #[inline]
+    fn sum(&self, board: Board) -> u8 {
+        board.tiles().zip(&self.cost).map(|(tile, costs)| costs[usize::from(tile)]).sum()
+    }
+
+    #[inline(always)]
+    fn update(&self, before: u8, slide: Slide) -> u8 {
+        before.wrapping_add_signed(self.change[slide.step.index() % Step::MOVES][usize::from(slide.tile())])
+    }
+}
+
+macro_rules! tile_cost_heuristic {
+    ($(#[$doc:meta])* $name:ident, |$goal:pat_param, $cell:ident, $home:ident| $cost:expr) => {
+        $(#[$doc])*
+        pub struct $name(TileCosts);
+
+        impl Heuristic for $name {
+            const CONSISTENT: bool = true;
+
+            fn new(goal: Board) -> Self {
+                let $goal = goal;
+                Self(TileCosts::new(goal, |$cell, $home| $cost))
+            }
+
+            #[inline]
+            fn estimate(&self, board: Board) -> u8 {
+                self.0.sum(board)
+            }
+
+            #[inline(always)]
+            fn update(&self, before: u8, slide: Slide) -> u8 {
+                self.0.update(before, slide)
+            }
+        }
+    };
+}
+
+tile_cost_heuristic! {
+    /// The number of tiles that are not at home.
+    Misplaced, |_, cell, home| usize::from(cell != home)
+}
+
+tile_cost_heuristic! {
+    /// The sum of the tiles' distances from home.
+    Manhattan, |goal, cell, home| goal.size().distance(cell, home)
+}

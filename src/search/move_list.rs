@@ -1,0 +1,84 @@
+//! The moves of a batch of boards, listed in advance.
+//!
+//! A board has up to four moves, and a loop over them would end unpredictably. Listing the moves
+//! takes no branch, and leaves one long loop to make them in.
+
+use super::step::{Step, Steps};
+
+/// A step, and the board in the batch to make it from.
+#[derive(Clone, Copy)]
+pub struct Listed(u16);
+
+impl Listed {
+    #[inline(always)]
+    pub fn board(self) -> usize {
+        usize::from(self.0 >> 8)
+    }
+
+    #[inline(always)]
+    pub fn step(self) -> Step {
+        Step::from_index(self.0.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MoveList {
+    /// Longer than needed, so that any byte is a valid offset and needs no check.
+    moves: [Listed; 5 * Self::MOST_BOARDS + 4],
+    len: usize,
+    /// By board: how many of its four places in `offers` are moves to make.
+    counts: [u8; Self::MOST_BOARDS + GROUP],
+    offers: [u64; Self::MOST_BOARDS],
+}
+
+/// The counts of this many boards are read at once. Some processors hold a read back until the places
+/// of all earlier writes are known, and here each place depends on the counts before it.
+const GROUP: usize = 8;
+
+impl MoveList {
+    pub const MOST_BOARDS: usize = 256;
+
+    pub fn new() -> Self {
+        Self { moves: [Listed(0); _], len: 0, counts: [0; _], offers: [0; _] }
+    }
+
+    /// Lists the moves of some boards, each given as the step that led to it and whether it is to be
+    /// expanded. Returns how many are.
+    #[inline(always)]
+    pub fn fill(&mut self, steps: &Steps, boards: impl Iterator<Item = (Step, bool)>) -> usize {
+        const NEXT_BOARD: u64 = 0x0100_0100_0100_0100;
+        let (mut given, mut expanded, mut board) = (0, 0, 0u64);
+        for (((step, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
+            *count = steps[step].successor_count & u8::from(expand).wrapping_neg();
+            *offer = steps[step].listed | board;
+            (given, expanded, board) =
+                (given + 1, expanded + usize::from(expand), board.wrapping_add(NEXT_BOARD));
+        }
+        self.counts[given..][..GROUP].fill(0);
+
+        let mut len = 0;
+        let groups = self.counts.as_chunks::<GROUP>().0.iter().zip(self.offers.as_chunks::<GROUP>().0);
+        for (&counts, offers) in groups.take(given.div_ceil(GROUP)) {
+            // Byte `n` of the product is the sum of the counts up to `n`.
+            let ends = u64::from_le_bytes(counts).wrapping_mul(0x0101_0101_0101_0101);
+            let moves = &mut self.moves[len..][..256 + 4];
+            for (start, &offer) in (ends << 8).to_le_bytes().into_iter().zip(offers) {
+                moves[start.into()..][..4]
+                    .copy_from_slice(&[0, 16, 32, 48].map(|shift| Listed((offer >> shift) as u16)));
+            }
+            len += (ends >> 56) as usize;
+        }
+        self.len = len;
+        expanded
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Listed] {
+        &self.moves[..self.len]
+    }
+
+    /// How many of the boards after this one have moves in the list.
+    pub fn boards_after(&self, board: usize) -> usize {
+        self.as_slice().array_windows().filter(|[a, b]| a.board() >= board && a.board() != b.board()).count()
+    }
+}

@@ -1,0 +1,96 @@
+//! What algorithms need before their first solve.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::Table;
+use crate::progress::{Progress, Silent};
+use crate::puzzle::{Board, MAX_CELLS, Size};
+
+/// Some of the canonical goals of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Goals {
+    size: Size,
+    /// A bit for each cell that a goal has its blank in.
+    blanks: u16,
+}
+
+impl Goals {
+    pub fn all(size: Size) -> Self {
+        Self { size, blanks: u16::MAX }
+    }
+
+    /// The canonical goal that stands for `goal`.
+    pub fn of(goal: Board) -> Self {
+        Self { size: goal.size(), blanks: 1 << goal.blank() }
+    }
+
+    /// Adds `goal` to the entry of its size in a list.
+    #[inline]
+    pub fn note(list: &mut Vec<Self>, goal: Board) {
+        match list.iter_mut().find(|goals| goals.size == goal.size()) {
+            Some(goals) => goals.blanks |= Self::of(goal).blanks,
+            None => list.push(Self::of(goal)),
+        }
+    }
+
+    pub fn size(self) -> Size {
+        self.size
+    }
+
+    #[inline]
+    pub fn contains(self, goal: Board) -> bool {
+        goal.size() == self.size && self.blanks >> goal.blank() & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Board> {
+        Board::canonical_goals(self.size).filter(move |&goal| self.contains(goal))
+    }
+}
+
+/// Something for each of some [`Goals`].
+pub struct PerGoal<T>([Option<T>; MAX_CELLS]);
+
+impl<T> PerGoal<T> {
+    pub fn new(goals: Goals, mut make: impl FnMut(Board) -> Result<T>) -> Result<Self> {
+        let mut values = [const { None }; MAX_CELLS];
+        for goal in goals.iter() {
+            values[goal.blank()] = Some(make(goal)?);
+        }
+        Ok(Self(values))
+    }
+
+    #[inline]
+    pub fn get(&self, goal: Board) -> &T {
+        self.0[goal.blank()].as_ref().expect("the solver was prepared for a goal with its blank in this cell")
+    }
+}
+
+/// Where tables come from, and who hears about their progress.
+pub struct Setup {
+    /// The folder of the large tables; without one, the user's cache folder.
+    pub cache: Option<PathBuf>,
+    pub progress: Arc<dyn Progress>,
+    /// The checker and the `table` algorithm share these.
+    tables: Mutex<HashMap<Goals, Arc<Table>>>,
+}
+
+impl Setup {
+    pub fn new(cache: Option<PathBuf>, progress: Arc<dyn Progress>) -> Self {
+        Self { cache, progress, tables: Mutex::default() }
+    }
+
+    pub fn table(&self, goals: Goals) -> Arc<Table> {
+        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        tables.entry(goals).or_insert_with(|| Arc::new(Table::new(goals))).clone()
+    }
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self::new(std::env::var_os(super::pattern::CACHE_VARIABLE).map(PathBuf::from), Arc::new(Silent))
+    }
+}

@@ -1,0 +1,38 @@
+use super::{Limit, Meter};
+use crate::puzzle::{Answer, Instance, Path};
+
+/// Anything that solves instances. Each thread gets a solver of its own.
+///
+/// A solver may keep buffers and tables from one instance to the next, but nothing that it learnt
+/// about an instance.
+pub trait Solver: Send {
+    /// Finds the shortest path that comes first in the order `d < l < r < u`.
+    ///
+    /// The instance is as the dataset gives it: its goal is arbitrary, and it may be unsolvable.
+    ///
+    /// # Errors
+    /// The [`Limit`] that `meter` reports, passed on with `?`.
+    fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit>;
+}
+
+/// A built-in search, which leaves the easy cases to [`Canonical`].
+pub trait Search: Send {
+    /// Solves a solvable instance whose goal is canonical and is not its start.
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit>;
+}
+
+/// Makes a [`Solver`] of a [`Search`]: the one place where parity is tested and tiles are renamed.
+pub struct Canonical<S>(pub S);
+
+impl<S: Search> Solver for Canonical<S> {
+    fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit> {
+        let instance = instance.canonical();
+        if instance.start() == instance.goal() {
+            Ok(Answer::Path(Path::new()))
+        } else if instance.is_solvable() {
+            self.0.search(instance, meter).map(Answer::Path)
+        } else {
+            Ok(Answer::Unsolvable)
+        }
+    }
+}

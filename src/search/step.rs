@@ -1,0 +1,127 @@
+//! Moves as the searches make them: tied to a cell, and never straight back.
+
+use crate::puzzle::{MAX_CELLS, Move, Size, Tiles};
+
+/// Where the blank is and how it got there, which is all that decides the moves to try next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step(u8);
+
+impl Step {
+    /// Steps below this were moves; those from it on are starts.
+    pub const MOVES: usize = 4 * MAX_CELLS;
+    pub const COUNT: usize = Self::MOVES + MAX_CELLS;
+
+    pub const fn start(blank: usize) -> Self {
+        Self((Self::MOVES + blank) as u8)
+    }
+
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn is_start(self) -> bool {
+        self.index() >= Self::MOVES
+    }
+
+    /// The blank's cell after the step.
+    pub const fn blank(self) -> usize {
+        if self.is_start() { self.index() - Self::MOVES } else { self.index() / 4 }
+    }
+
+    /// The move that the step was; meaningless for a start.
+    pub const fn direction(self) -> Move {
+        Move::from_digit(self.0 as u64)
+    }
+
+    /// The step after this one in a direction, unless it leaves the board or undoes this one.
+    #[inline(always)]
+    pub fn then(self, direction: Move, size: Size) -> Option<Self> {
+        let undoes = !self.is_start() && direction == self.direction().opposite();
+        if undoes || self.blank() >= size.cells() {
+            return None;
+        }
+        size.neighbour(self.blank(), direction).map(|blank| Self((4 * blank) as u8 + direction as u8))
+    }
+
+    /// Every move that there is on a size, with the cell that the blank leaves.
+    pub fn all(size: Size) -> impl Iterator<Item = (usize, Self)> {
+        (0..size.cells()).flat_map(move |cell| {
+            Move::ALL
+                .into_iter()
+                .filter_map(move |direction| Some((cell, Self::start(cell).then(direction, size)?)))
+        })
+    }
+}
+
+/// What a step does, and what may follow it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct StepRule {
+    /// Adding the tile's number times this takes it out of one cell and puts it in the other.
+    transfer: u64,
+    /// Where the tile's bits are before it moves.
+    shift: u8,
+    /// The cell that the tile moves to.
+    pub destination: u8,
+    pub successor_count: u8,
+    /// The steps that may follow, smallest move first; the last one is repeated to fill the array.
+    pub successors: [Step; 4],
+    /// The same, sixteen bits each, as a list of moves holds them.
+    pub listed: u64,
+}
+
+impl StepRule {
+    #[inline(always)]
+    pub fn apply(&self, tiles: Tiles) -> Tiles {
+        Tiles(tiles.0.wrapping_add(self.transfer.wrapping_mul(self.tile(tiles).into())))
+    }
+
+    /// The tile that the step moves.
+    #[inline(always)]
+    pub fn tile(&self, before: Tiles) -> u8 {
+        (before.0 >> self.shift & 15) as u8
+    }
+}
+
+/// The rule for every step on one size.
+pub struct Steps {
+    pub size: Size,
+    /// One for every byte, so that no index needs checking.
+    rules: [StepRule; 256],
+}
+
+impl Steps {
+    pub fn new(size: Size) -> Self {
+        let mut rules = [StepRule::default(); 256];
+        for (index, rule) in rules.iter_mut().enumerate().take(Step::COUNT) {
+            for next in
+                Move::ALL.into_iter().filter_map(|direction| Step::from_index(index).then(direction, size))
+            {
+                rule.successors[usize::from(rule.successor_count)..].fill(next);
+                rule.successor_count += 1;
+            }
+            rule.listed =
+                rule.successors.iter().rev().fold(0, |listed, step| listed << 16 | u64::from(step.0));
+        }
+        for (destination, step) in Step::all(size) {
+            let rule = &mut rules[step.index()];
+            rule.shift = 4 * step.blank() as u8;
+            rule.transfer = (1u64 << (4 * destination)).wrapping_sub(1 << rule.shift);
+            rule.destination = destination as u8;
+        }
+        Self { size, rules }
+    }
+}
+
+impl std::ops::Index<Step> for Steps {
+    type Output = StepRule;
+
+    #[inline(always)]
+    fn index(&self, step: Step) -> &StepRule {
+        &self.rules[step.index()]
+    }
+}
