@@ -1,5 +1,6 @@
 //! Benchmark, cross-check and judge sliding-tile puzzle solvers.
 
-pub mod puzzle;
+pub mod dataset;
 pub mod progress;
+pub mod puzzle;
 pub mod search;

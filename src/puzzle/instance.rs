@@ -55,6 +55,16 @@ impl Instance {
         self.size
     }
 
+    /// Bytes that identify the instance, the same on every machine.
+    #[inline]
+    pub(crate) fn to_bytes(self) -> [u8; 18] {
+        let mut bytes = [self.size.rows() as u8; 18];
+        bytes[1] = self.size.columns() as u8;
+        bytes[2..10].copy_from_slice(&self.start.0.to_le_bytes());
+        bytes[10..].copy_from_slice(&self.goal.0.to_le_bytes());
+        bytes
+    }
+
     /// Whether any path exists, by parity and without a search.
     #[inline]
     pub fn is_solvable(self) -> bool {

@@ -153,6 +153,14 @@ impl Written {
         &self.tiles
     }
 
+    pub fn is_board(&self) -> bool {
+        Board::check_tiles(&self.tiles).is_ok()
+    }
+
+    pub fn repeats_a_tile(&self) -> bool {
+        matches!(Board::check_tiles(&self.tiles), Err(BoardError::Repeated { .. }))
+    }
+
     /// The shape that the rows show, if there are rows of more than one tile.
     #[inline]
     fn shape(&self) -> Result<Option<Size>, BoardError> {

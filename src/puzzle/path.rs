@@ -78,6 +78,10 @@ impl Path {
         self.moves().zip(other.moves()).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     #[inline]
     pub(crate) fn letters(&self) -> impl Iterator<Item = u8> {
         self.moves().map(|direction| direction.letter() as u8)

@@ -27,6 +27,10 @@ impl Census {
         Self { goal, layers }
     }
 
+    pub fn goal(&self) -> Board {
+        self.goal
+    }
+
     /// The greatest distance of any board.
     pub fn deepest(&self) -> usize {
         self.layers.len() - 1

@@ -1,0 +1,72 @@
+//! Numbered lines, whatever their ends, in bounded memory.
+
+use std::io::{self, Read};
+
+use anyhow::{Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub const LONGEST_LINE: usize = 64 << 10;
+const BLOCK: u64 = 256 << 10;
+/// How many lines are looked at to tell a table from plain text.
+const HEAD_LINES: usize = 200;
+
+pub struct Lines {
+    input: Box<dyn Read + Send>,
+    buffer: Vec<u8>,
+    /// Where the next line begins in the buffer.
+    at: usize,
+    ended: bool,
+    pub number: u64,
+    /// The line that an error is about: the latest, unless a parser says otherwise.
+    pub blamed: u64,
+}
+
+impl Lines {
+    pub fn new(input: Box<dyn Read + Send>) -> io::Result<Self> {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(input);
+        let mut lines =
+            Self { input: Box::new(decoded), buffer: Vec::new(), at: 0, ended: false, number: 0, blamed: 0 };
+        lines.fill()?;
+        Ok(lines)
+    }
+
+    /// The first lines, which `next` will give again.
+    pub fn head(&self) -> Vec<String> {
+        let mut head =
+            Self { input: Box::new(io::empty()), buffer: self.buffer.clone(), ended: true, ..*self };
+        std::iter::from_fn(|| Some(head.next().ok()??.to_owned())).take(HEAD_LINES).collect()
+    }
+
+    fn fill(&mut self) -> io::Result<()> {
+        self.buffer.drain(..std::mem::take(&mut self.at));
+        self.ended = self.input.by_ref().take(BLOCK).read_to_end(&mut self.buffer)? == 0;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<&str>> {
+        self.blamed = self.number + 1;
+        // With more than a line's worth at hand, neither a line nor a CR LF is cut in two.
+        while !self.ended && self.buffer.len() - self.at < LONGEST_LINE + 2 {
+            self.fill()?;
+        }
+        let rest = &self.buffer[self.at..];
+        if rest.is_empty() {
+            self.blamed = self.number;
+            return Ok(None);
+        }
+        self.number += 1;
+        let len = memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len());
+        ensure!(len <= LONGEST_LINE, "the line is longer than the limit of {LONGEST_LINE} bytes");
+        ensure!(
+            rest.get(len) != Some(&0),
+            "this is not text, as it holds a NUL byte: save the file as UTF-8"
+        );
+        self.at += rest.len().min(len + 1 + usize::from(rest[len..].starts_with(b"\r\n")));
+        // Files that were joined have a byte-order mark at each seam.
+        Ok(Some(str::from_utf8(&rest[..len])?.trim_start_matches('\u{feff}')))
+    }
+}

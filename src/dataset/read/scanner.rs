@@ -1,0 +1,282 @@
+//! Finding the boards in plain text: on one line or in grids, among titles, numbers and comments.
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::line::{self, Entry, Form};
+use super::lines::Lines;
+use crate::dataset::Label;
+use crate::puzzle::notation::{self, Written};
+use crate::puzzle::{Board, MAX_CELLS, Size, SizeError};
+
+/// A board, or a pair from one line.
+pub struct Item {
+    pub line: u64,
+    pub id: Option<Label>,
+    pub board: Board,
+    pub goal: Option<Board>,
+    /// Whether its id or its title calls it a goal.
+    pub is_goal: bool,
+}
+
+/// A number on a line of its own: a count, a board's side or an id.
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub line: u64,
+    pub value: u64,
+}
+
+/// A line without its comment. Its text is empty at the end of the file.
+#[derive(Default)]
+struct Line {
+    number: u64,
+    text: String,
+}
+
+/// What the lines above a board have said of it.
+#[derive(Default)]
+struct Heading {
+    size: Option<Size>,
+    number: Option<Number>,
+    is_goal: bool,
+}
+
+#[derive(Default)]
+pub struct Scanner {
+    size: Option<Size>,
+    /// Whether the file must begin with a count.
+    counted: bool,
+    pub count: Option<Number>,
+    /// Whether every board so far was one word.
+    pub only_words: bool,
+    current: Line,
+    next: Line,
+    form: Option<Form>,
+    grid_size: Option<Size>,
+    items: u64,
+    /// Whether the boards have numbers above them, which are their ids.
+    numbered: bool,
+}
+
+impl Scanner {
+    pub fn new(size: Option<Size>, counted: bool) -> Self {
+        Self { size, counted, only_words: true, ..Self::default() }
+    }
+
+    /// Moves on to the next line that is not empty, a comment or a ruler.
+    #[inline]
+    fn advance(&mut self, lines: &mut Lines) -> Result<bool> {
+        for _ in 0..if lines.number == 0 { 2 } else { 1 } {
+            std::mem::swap(&mut self.current, &mut self.next);
+            self.next.text.clear();
+            while let Some(line) = lines.next()? {
+                let line = line[..memchr::memchr(b'#', line.as_bytes()).unwrap_or(line.len())].trim();
+                if line.contains(char::is_alphanumeric)
+                    && !(line.starts_with("//") && line.contains(char::is_alphabetic))
+                {
+                    self.next.text.push_str(line);
+                    break;
+                }
+            }
+            self.next.number = lines.number;
+        }
+        lines.blamed = self.current.number;
+        Ok(!self.current.text.is_empty())
+    }
+
+    pub fn item(&mut self, lines: &mut Lines) -> Result<Option<Item>> {
+        let mut heading = Heading::default();
+        while self.advance(lines)? {
+            let line = self.current.number;
+            let Some(entry) = self.read_line(&mut heading, lines)? else { continue };
+            self.form = entry.form.or(self.form);
+            let number = self.id_above(heading.number, entry.start.size(), lines)?;
+            let is_goal = heading.is_goal || entry.id.as_ref().is_some_and(|id| names_goal(id.as_str()));
+            self.items += 1;
+            return Ok(Some(Item {
+                line,
+                id: entry.id.or(number),
+                board: entry.start,
+                goal: entry.goal,
+                is_goal,
+            }));
+        }
+        if let Some(Number { line, value: value @ 1.. }) = heading.number {
+            lines.blamed = line;
+            bail!("no board follows the number {value}");
+        }
+        Ok(None)
+    }
+
+    /// Reads the board that begins on the current line, or else adds the line to the heading.
+    #[inline]
+    fn read_line(&mut self, heading: &mut Heading, lines: &mut Lines) -> Result<Option<Entry>> {
+        let (text, size) = (self.current.text.as_str(), heading.size.or(self.size));
+        if self.counted && self.count.is_none() && line::resembles_board(text) {
+            let value =
+                text.parse().map_err(|_| anyhow!("`{text:.80}` stands where the number of cases should"))?;
+            self.count = Some(Number { line: self.current.number, value });
+            return Ok(None);
+        }
+        let entry = line::entry(text, self.form, size);
+        // A line that makes a 2x2 board may as well be a count, or the first row of a wider board.
+        if entry
+            .as_ref()
+            .is_ok_and(|entry| entry.start.size().cells() > 4 || size.is_some() || self.stands_alone())
+        {
+            self.only_words &= text.len() == Size::EIGHT.cells();
+            return Ok(entry.ok());
+        }
+        let starts_grid = width(text)
+            .is_some_and(|width| width > 1 && self::width(&self.next.text) == Some(width))
+            && is_one_word(text) == is_one_word(&self.next.text);
+        if !starts_grid && let Some(stated) = stated_size(text, width(&self.next.text)) {
+            let stated = stated?;
+            ensure!(
+                self.size.is_none_or(|given| given == stated),
+                "the size here is {stated}, not the one that was given"
+            );
+            heading.size = Some(stated);
+        } else if !starts_grid && let Some(value) = lone_number(text) {
+            let number = Number { line: self.current.number, value };
+            if let Some(count) = heading.number.replace(number) {
+                ensure!(
+                    self.items == 0 && self.count.is_none(),
+                    "the number {value} stands where a board should"
+                );
+                self.count = Some(count);
+            }
+        } else if !line::resembles_board(text) {
+            heading.is_goal = names_goal(text);
+        } else {
+            let board = match (width(text), entry) {
+                (Some(2..=5), _) | (_, Ok(_)) => self.grid(size, lines)?,
+                // A long line is likelier a faulty board than the row of a faulty grid.
+                (width, Err(error)) => {
+                    let error = anyhow!("`{text:.80}`: {error}");
+                    if !(starts_grid && width <= Some(MAX_CELLS / 2)) {
+                        return Err(error);
+                    }
+                    self.grid(size, lines).map_err(|_| error)?
+                }
+            };
+            return Ok(Some(Entry { form: None, id: None, start: board, goal: None }));
+        }
+        Ok(None)
+    }
+
+    /// Whether the 2x2 board on the current line is followed by nothing that would make it something else.
+    fn stands_alone(&self) -> bool {
+        let next = &self.next.text;
+        let is_2x2 = |entry: Entry| entry.start.size().cells() == 4;
+        self.form.is_some() || !line::resembles_board(next) || line::entry(next, None, None).is_ok_and(is_2x2)
+    }
+
+    /// Reads rows until they make a board that the next line does not go on with.
+    fn grid(&mut self, size: Option<Size>, lines: &mut Lines) -> Result<Board> {
+        let (first, columns) = (self.current.number, width(&self.current.text));
+        let mut rows = self.current.text.clone();
+        loop {
+            let so_far = Written::scan(&rows).map(|written| (written.tiles().len(), written.is_board()));
+            let goes_on = match (so_far, size) {
+                (Err(_) | Ok((MAX_CELLS, _)), _) => false,
+                (Ok((cells, _)), Some(size)) if cells >= size.cells() => false,
+                (Ok((cells, true)), None) => {
+                    let has_new_tile =
+                        |row: Written| row.tiles().iter().any(|&tile| usize::from(tile) >= cells);
+                    width(&self.next.text) == columns
+                        && Written::scan(&self.next.text).is_ok_and(has_new_tile)
+                }
+                // A square with a wrong tile in it must not run on into the next board.
+                (Ok((cells, _)), _) => {
+                    let is_spoilt = Written::scan(&rows).is_ok_and(|written| written.repeats_a_tile());
+                    line::resembles_board(&self.next.text)
+                        && !(is_spoilt && Some(cells) >= columns.map(|side| side * side))
+                }
+            };
+            if !goes_on {
+                break;
+            }
+            self.advance(lines)?;
+            rows.extend(["/", &self.current.text]);
+        }
+        lines.blamed = first;
+        let board = notation::parse(&rows, size).map_err(|error| anyhow!("`{rows:.80}`: {error}"))?;
+        // A grid that has lost its last row may still be a board.
+        let before = self
+            .grid_size
+            .replace(board.size())
+            .filter(|before| size.is_none() && before.columns() == board.size().columns());
+        ensure!(
+            before.is_none_or(|before| before == board.size()),
+            "this grid has {} rows, unlike the one before it",
+            board.size().rows()
+        );
+        self.only_words = false;
+        Ok(board)
+    }
+
+    /// Settles what the number above a board is: the board's side, the file's count, or an id.
+    #[inline]
+    fn id_above(&mut self, number: Option<Number>, size: Size, lines: &mut Lines) -> Result<Option<Label>> {
+        let is_side = |number: &Number| [size.rows(), size.columns()] == [number.value as usize; 2];
+        match number {
+            // Above one-word boards it is a judge's count, even if that happens to be 3.
+            Some(number) if is_side(&number) && !self.numbered && (self.items > 0 || !self.only_words) => {
+                Ok(None)
+            }
+            Some(number) if self.items == 0 && self.count.is_none() => {
+                self.count = Some(number);
+                Ok(None)
+            }
+            Some(number) if self.items <= 1 || self.numbered => {
+                if self.items == 1 && !self.numbered {
+                    ensure!(
+                        self.count.take().is_some(),
+                        "the number {} above this board is not its side",
+                        number.value
+                    );
+                }
+                self.numbered = true;
+                Ok(Some(Label::number(number.value)))
+            }
+            Some(number) => {
+                lines.blamed = number.line;
+                bail!("the number {} stands where a board should", number.value)
+            }
+            None if self.numbered => bail!("this board has no number above it, unlike those before it"),
+            None => Ok(None),
+        }
+    }
+}
+
+/// The number of tiles in a line, if it is nothing but tiles.
+fn width(text: &str) -> Option<usize> {
+    Written::scan(text).ok().map(|row| row.tiles().len())
+}
+
+fn is_one_word(text: &str) -> bool {
+    notation::words(text).nth(1).is_none()
+}
+
+/// A size line: `3x4`, or `3 4` above a row of four.
+fn stated_size(text: &str, next_width: Option<usize>) -> Option<Result<Size, SizeError>> {
+    let (rows, columns) =
+        text.split_once(['x', 'X', '×']).or_else(|| text.split_once(char::is_whitespace))?;
+    let (rows, columns) = (rows.trim().parse().ok()?, columns.trim().parse().ok()?);
+    let is_plausible = (2..100).contains(&rows) && (2..100).contains(&columns);
+    (is_plausible && next_width.is_none_or(|width| width == columns || width == rows * columns))
+        .then(|| Size::new(rows, columns))
+}
+
+/// Numbers of eight digits or more are taken for boards.
+fn lone_number(text: &str) -> Option<u64> {
+    let digits = text.trim_matches(|c: char| !c.is_alphanumeric());
+    digits.parse().ok().filter(|_| digits.len() < 8)
+}
+
+fn names_goal(text: &str) -> bool {
+    let is_one_of = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.next().is_some_and(|word| is_one_of(word, &["goal", "target", "final"]))
+        && words.all(|word| is_one_of(word, &["state", "board", "position", "configuration"]))
+}
