@@ -1,0 +1,100 @@
+//! A failed check, explained.
+
+use std::fmt;
+
+use super::replay::{Misstep, replay};
+use super::{Outcome, Verdict};
+use crate::dataset::{Claim, Record};
+use crate::puzzle::Path;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub record: Record,
+    pub solver: String,
+    pub outcome: Outcome,
+    pub verdict: Verdict,
+    /// The answer that it is held against, and whose that is.
+    pub against: Option<(String, Claim)>,
+}
+
+impl Failure {
+    /// What happened, in a word or two.
+    pub fn headline(&self) -> String {
+        if let Outcome::Limit(limit) = self.outcome { limit.to_string() } else { self.verdict.to_string() }
+    }
+
+    fn blame(&self) -> String {
+        let (solver, other) = (&self.solver, self.against.as_ref().map_or("", |(name, _)| name));
+        let wrong_path = self.outcome.claim().and_then(Claim::path);
+        let reason = match self.verdict {
+            Verdict::DatasetWrong => return format!("the dataset is wrong: {solver}'s answer refutes it"),
+            Verdict::Disputed => {
+                return format!(
+                    "nobody is proved wrong: {other} claims a shorter length without a path, and this size has no table"
+                );
+            }
+            Verdict::IllegalMove => match wrong_path.map(|path| replay(self.record.instance, path)) {
+                Some(Err(Misstep::OffTheBoard(number))) => {
+                    format!("move {number} takes the blank off the board")
+                }
+                _ => "its path has a letter that is no move".to_owned(),
+            },
+            Verdict::WrongEnd => "its path does not end at the goal".to_owned(),
+            Verdict::WrongLength => match self.outcome.claim() {
+                Some(Claim::Miscounted(both)) => {
+                    format!("its path has {} moves, not {}", both.1.len(), both.0)
+                }
+                Some(Claim::Path(_)) => "its path is longer than the judge allows".to_owned(),
+                _ => "no path is that short".to_owned(),
+            },
+            Verdict::WrongSolvability if self.record.instance.is_solvable() => {
+                "the pair is solvable".to_owned()
+            }
+            Verdict::WrongSolvability => "the boards differ in parity, so no path exists".to_owned(),
+            Verdict::NotShortest => format!("{other} has a legal path that is shorter"),
+            Verdict::NotSmallest => {
+                format!("{other} has a legal path that is as short and comes first (d < l < r < u)")
+            }
+            Verdict::ExtraOutput => "it printed more than its answers".to_owned(),
+            Verdict::StrayProcess => "it did not wait for its children".to_owned(),
+            Verdict::NoAnswer | Verdict::Ok | Verdict::Unchecked => "it gave no answer".to_owned(),
+        };
+        format!("{solver} is wrong: {reason}")
+    }
+}
+
+/// Where two paths part.
+fn difference(names: [&str; 2], paths: [&Path; 2]) -> Option<String> {
+    let shared = paths[0].shared_prefix(paths[1]);
+    let next = |side: usize| match paths[side].moves().nth(shared) {
+        Some(direction) => format!("{} plays {}", names[side], direction.letter()),
+        None => format!("{} has stopped", names[side]),
+    };
+    (paths[0] != paths[1])
+        .then(|| format!("first difference at move {}: {}, {}", shared + 1, next(0), next(1)))
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let instance = self.record.instance;
+        writeln!(f, "  {instance} ({})", instance.size())?;
+        let (starts, goals) = (instance.start().grid(), instance.goal().grid());
+        for (row, (start, goal)) in starts.iter().zip(&goals).enumerate() {
+            writeln!(
+                f,
+                "      {start}  {}  {goal}",
+                if row == (starts.len() - 1) / 2 { "->" } else { "  " }
+            )?;
+        }
+        let width = self.against.as_ref().map_or(0, |(name, _)| name.len()).max(self.solver.len()) + 1;
+        writeln!(f, "  {:width$} {}", format!("{}:", self.solver), self.outcome)?;
+        if let Some((name, claim)) = &self.against {
+            writeln!(f, "  {:width$} {claim}", format!("{name}:"))?;
+            let paths = self.outcome.claim().and_then(Claim::path).zip(claim.path());
+            if let Some(line) = paths.and_then(|paths| difference([&self.solver, name], paths.into())) {
+                writeln!(f, "  {line}")?;
+            }
+        }
+        write!(f, "  {}", self.blame())
+    }
+}
