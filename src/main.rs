@@ -1,3 +1,5 @@
 //! The `tilebench` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tilebench::main(tilebench::Registry::builtin())
+}

@@ -11,5 +11,5 @@ mod replay;
 pub use audit::{Audit, audit};
 pub use cross_check::{Best, Entry, Evidence, Ruling, Source, Witness, worse};
 pub use failure::Failure;
-pub use outcome::{Fault, Outcome, Status, Verdict};
+pub use outcome::{Outcome, Status, Verdict};
 pub use replay::replay;

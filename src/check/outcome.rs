@@ -77,6 +77,12 @@ impl Outcome {
         if let Self::Answer(claim) = self { Some(claim) } else { None }
     }
 
+    /// Whether this fails a solver that has to answer, for which a limit is no excuse.
+    #[inline]
+    pub fn fails_strictly(&self, verdict: Verdict) -> bool {
+        verdict.fails() || self.claim().is_none()
+    }
+
     #[inline]
     pub fn status(&self) -> Status {
         match self {

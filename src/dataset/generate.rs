@@ -125,8 +125,8 @@ impl Generator {
             }
         };
         let goals = recipe.goal.map_or(Goals::all(size), Goals::of);
-        let solves = recipe.answers || (by_depth && cases.is_none());
-        let solver = solves.then(|| fastest_for_many(size).prepare(goals, setup)).transpose()?;
+        let needs_solver = recipe.answers || (by_depth && cases.is_none());
+        let solver = needs_solver.then(|| fastest_for_many(size).prepare(goals, setup)).transpose()?;
         Ok(Self { recipe, count, depths, cases, solver })
     }
 
@@ -223,7 +223,7 @@ fn at_depth(
             unreachable!("a walk can be walked back")
         };
         if let Some(excess) = path.len().checked_sub(depth) {
-            let start = path.moves().take(excess).try_fold(board, Board::slide).expect("the path is legal");
+            let start = path.boards_from(board).nth(excess).expect("the path is legal");
             return Instance::towards(goal, start.packed());
         }
         board = random.walk(board, 4 + depth - path.len());

@@ -139,7 +139,7 @@ impl Judge {
     /// Appends the reply to a case. Cases count from 1.
     pub fn write_reply(&self, case: u64, answer: &Answer, text: &mut Vec<u8>) {
         let number = |text: &mut Vec<u8>, number: u64| {
-            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
+            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         };
         let numbered = self.reply == Reply::NumberedLengthAndPath;
         if numbered {

@@ -5,7 +5,7 @@ mod process;
 mod reply;
 mod shrink;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -13,8 +13,8 @@ pub use process::kill_orphans;
 pub use shrink::Shrinker;
 
 use crate::check::{Outcome, Verdict};
-use crate::dataset::{Judge, printable};
-use crate::puzzle::Instance;
+use crate::dataset::{Judge, Rule, printable};
+use crate::puzzle::{Instance, NamedGoal};
 use crate::search::{Limit, StopFlag};
 
 /// A program that prints more than this is stopped.
@@ -25,6 +25,7 @@ pub struct Program {
     /// The executable and its arguments. No shell sees them.
     pub command: Vec<OsString>,
     pub judge: &'static Judge,
+    pub rule: Rule,
     /// For each process, by the wall clock.
     pub time_limit: Duration,
     pub memory_limit: u64,
@@ -37,6 +38,17 @@ pub struct Usage {
     pub wall: Duration,
     pub cpu: Duration,
     pub peak_bytes: u64,
+}
+
+impl Usage {
+    /// The greater of each figure.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            wall: self.wall.max(other.wall),
+            cpu: self.cpu.max(other.cpu),
+            peak_bytes: self.peak_bytes.max(other.peak_bytes),
+        }
+    }
 }
 
 /// How a process ended.
@@ -63,6 +75,22 @@ pub struct Batch {
     pub outcomes: Vec<Outcome>,
     pub output: Vec<u8>,
     pub usage: Usage,
+}
+
+/// Words as one would type them into a shell.
+pub fn command_line<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> String {
+    let quote = |word: W| {
+        let word = word.as_ref().to_string_lossy();
+        // Quotes around `a=b,c` would be harmless, but hard on the eye.
+        let is_plain =
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./,=".contains(c));
+        if is_plain {
+            word.into_owned()
+        } else {
+            shlex::try_quote(&printable(&word)).unwrap_or_default().into_owned()
+        }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 impl Program {
@@ -95,8 +123,7 @@ impl Program {
 
     /// The time of a process whose one case is already solved: the least of three tries.
     pub fn start_up(&self) -> Result<Duration> {
-        let goal =
-            self.judge.goal_board().unwrap_or(crate::puzzle::NamedGoal::BlankLast.board(self.judge.size));
+        let goal = self.judge.goal_board().unwrap_or(NamedGoal::BlankLast.board(self.judge.size));
         let mut least = Duration::MAX;
         for _ in 0..3 {
             let batch = self.answer(&[Instance::towards(goal, goal.packed())])?;

@@ -53,13 +53,12 @@ impl<F: FnMut(&[Instance]) -> Result<Option<usize>>> Shrinker<F> {
     }
 
     /// Replaces the case at `place` by the first of `candidates` with which the input still fails.
-    /// Returns whether there was one.
     pub fn replace(
         &mut self,
         cases: &mut [Instance],
         place: usize,
         mut candidates: impl Iterator<Item = Instance>,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         // A case that fails alone is looked for a batch at a time. Batches begin small, because a hang costs
         // the same in any of them.
         let mut group_len = 1;
@@ -76,12 +75,12 @@ impl<F: FnMut(&[Instance]) -> Result<Option<usize>>> Shrinker<F> {
             for &suspect in suspects {
                 let original = std::mem::replace(&mut cases[place], suspect);
                 if self.failure_in(cases)?.is_some() {
-                    return Ok(true);
+                    return Ok(());
                 }
                 cases[place] = original;
             }
             group_len = if cases.len() == 1 { self.batch.min(2 * group_len) } else { 1 };
         }
-        Ok(false)
+        Ok(())
     }
 }

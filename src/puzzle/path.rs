@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::Move;
+use super::{Board, Move};
 
 const MOVES_PER_WORD: usize = 32;
 
@@ -71,6 +71,12 @@ impl Path {
     /// The same moves, last first: for a search that collects them from the goal backwards.
     pub fn reversed(&self) -> Self {
         self.moves().rev().collect()
+    }
+
+    /// The boards along the path, from `start` on, for as long as the moves are legal.
+    pub fn boards_from(&self, start: Board) -> impl Iterator<Item = Board> {
+        let mut moves = self.moves();
+        std::iter::successors(Some(start), move |board| board.slide(moves.next()?))
     }
 
     /// How many moves the two paths share before they part or one ends.

@@ -138,8 +138,7 @@ impl Algorithm {
     /// # Errors
     /// If the instances are not all of one supported size, or a large table cannot be stored.
     pub fn session(&self, instances: &[Instance]) -> Result<Session> {
-        let mut goals = Vec::new();
-        instances.iter().for_each(|instance| Goals::note(&mut goals, instance.goal()));
+        let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
         ensure!(goals.len() == 1, "a session needs instances of exactly one size");
         let budget = Budget::new(Limits::default(), StopFlag::default());
         Ok(self.prepare(goals[0], &Setup::default())?.session(budget))

@@ -28,6 +28,13 @@ impl Goals {
         Self { size: goal.size(), blanks: 1 << goal.blank() }
     }
 
+    /// The goals that stand for these, with an entry for each size.
+    pub fn by_size(goals: impl IntoIterator<Item = Board>) -> Vec<Self> {
+        let mut list = Vec::new();
+        goals.into_iter().for_each(|goal| Self::note(&mut list, goal));
+        list
+    }
+
     /// Adds `goal` to the entry of its size in a list.
     #[inline]
     pub fn note(list: &mut Vec<Self>, goal: Board) {

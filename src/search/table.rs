@@ -63,6 +63,7 @@ impl Numbering {
 }
 
 pub struct Table {
+    size: Size,
     numbering: Numbering,
     boards: usize,
     /// The entries of all goals, goal after goal.
@@ -73,7 +74,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(goals: Goals) -> Self {
-        let cells = goals.size().cells();
+        let (size, cells) = (goals.size(), goals.size().cells());
         let boards_per_blank = factorial(cells - 1) as usize / 2;
         let numbering = Numbering { ranks: RankTable::new(cells - 1), cells, boards_per_blank };
         let boards = cells * boards_per_blank;
@@ -88,7 +89,11 @@ impl Table {
         for (place, goal) in goals.iter().enumerate() {
             offsets[goal.blank()] = place * boards;
         }
-        Self { numbering, boards, entries, offsets }
+        Self { size, numbering, boards, entries, offsets }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
     }
 
     /// The answer to any instance whose goal the table was made for.
@@ -113,7 +118,7 @@ impl Table {
     fn long_path(&self, instance: Instance, entry: Entry) -> Path {
         let mut path = entry.first_moves();
         let reached =
-            path.moves().try_fold(instance.start(), Board::slide).expect("the table's moves are legal");
+            path.boards_from(instance.start()).nth(path.len()).expect("the table's moves are legal");
         path.extend(self.path(Instance::towards(instance.goal(), reached.packed())).moves());
         path
     }

@@ -64,9 +64,8 @@ pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry
     };
     let fitting = attempts.iter().flatten().position(settles);
     let likeliest = || {
-        let usual = [9, 16].into_iter().filter(|_| size.is_none()).chain(size.map(Size::cells));
-        let by_count =
-            usual.flat_map(|cells| FORMS.iter().position(|form| form.cells(line) == Some(cells))).next();
+        let mut usual = [9, 16].into_iter().filter(|_| size.is_none()).chain(size.map(Size::cells));
+        let by_count = usual.find_map(|cells| FORMS.iter().position(|form| form.cells(line) == Some(cells)));
         by_count.or_else(|| FORMS.iter().position(|form| form.cells(line).is_some())).unwrap_or(0)
     };
     attempts[fitting.unwrap_or_else(likeliest)].take().expect("each form was tried")

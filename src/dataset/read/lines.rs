@@ -10,6 +10,11 @@ const BLOCK: u64 = 256 << 10;
 /// How many lines are looked at to tell a table from plain text.
 const HEAD_LINES: usize = 200;
 
+/// The input as UTF-8, which it is taken to be unless it has another byte-order mark.
+pub fn decoded<R: Read>(input: R) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input)
+}
+
 pub struct Lines {
     input: Box<dyn Read + Send>,
     buffer: Vec<u8>,
@@ -23,12 +28,14 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(input: Box<dyn Read + Send>) -> io::Result<Self> {
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding_rs::UTF_8))
-            .bom_override(true)
-            .build(input);
-        let mut lines =
-            Self { input: Box::new(decoded), buffer: Vec::new(), at: 0, ended: false, number: 0, blamed: 0 };
+        let mut lines = Self {
+            input: Box::new(decoded(input)),
+            buffer: Vec::new(),
+            at: 0,
+            ended: false,
+            number: 0,
+            blamed: 0,
+        };
         lines.fill()?;
         Ok(lines)
     }

@@ -12,6 +12,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use lines::Lines;
+pub use lines::decoded;
 
 use super::{JUDGES, Judge, Record, Records};
 use crate::puzzle::{Board, Goal, Instance, Size};

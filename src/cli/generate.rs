@@ -1,0 +1,142 @@
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+
+use super::options::{self, Format};
+use super::{Context, Exit};
+use crate::dataset::{Columns, Depths, Generator, Judge, Recipe, Selection, write_in_order};
+use crate::progress::Progress;
+use crate::puzzle::{Goal, Size};
+
+const USUAL_COUNT: u64 = 200;
+
+/// Make a dataset of random, solvable pairs.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilebench generate --count 1000 --seed 7 -o pairs.csv
+  tilebench generate --goal blank-last --depth 2..24 --per-depth 50 --answers
+  tilebench generate --size 4x4 --walk 40
+  tilebench generate --format hdu3567 > in.txt")]
+pub struct Arguments {
+    /// The size of the boards, up to 16 cells [default: 3x3]
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+    /// How many instances [default: 200, or 1 for a judge that gives one case]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    count: Option<u64>,
+    /// The same seed gives the same bytes [default: one is drawn and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// One goal for all: a board, blank-last, blank-first or snail [default: a random goal each]
+    #[arg(long, value_name = "G")]
+    goal: Option<Goal>,
+    /// Only instances whose optimal length is in this range, both ends included
+    #[arg(long, value_name = "A..B")]
+    depth: Option<Depths>,
+    /// This many instances of each depth
+    #[arg(long, value_name = "N", conflicts_with = "count", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
+    per_depth: Option<u64>,
+    /// Every solvable start for the goal, or for every canonical goal (up to 10 cells)
+    #[arg(long, conflicts_with_all = ["count", "per_depth"])]
+    all: bool,
+    /// Starts that are this many random moves from their goals
+    #[arg(long, value_name = "N", conflicts_with_all = ["depth", "per_depth", "all"], value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    walk: Option<u32>,
+    /// The share of pairs to make unsolvable, from 0 to 1
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0, conflicts_with_all = ["per_depth", "all"])]
+    unsolvable: f64,
+    /// Add the expected length and path
+    #[arg(long)]
+    answers: bool,
+    /// Write a judge's input instead of CSV
+    #[arg(long, value_name = "F", default_value = "csv", value_parser = options::format())]
+    format: Format,
+    /// Write to a file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    let recipe = arguments.recipe(arguments.seed.map_or_else(options::draw_seed, Ok)?)?;
+    let generator = Generator::new(recipe, &context.setup)?;
+    if arguments.seed.is_none() && !arguments.all {
+        context.console.note(&format!("seed: {}", recipe.seed));
+    }
+    let (judge, columns) = (arguments.format.0, Columns { answers: recipe.answers });
+    let write = |out: &mut dyn Write, progress: &dyn Progress| {
+        progress.begin("generating", generator.count());
+        out.write_all(
+            judge
+                .map_or_else(|| columns.header().to_owned(), |judge| judge.header(generator.count()))
+                .as_bytes(),
+        )?;
+        write_in_order::<io::Error>(out, generator.count(), generator.block_len(), |numbers| {
+            progress.advance(numbers.end - numbers.start);
+            let records = generator.records(numbers);
+            Ok(match judge {
+                Some(judge) => judge.cases(records.map(|record| record.instance)),
+                None => columns.rows(records),
+            })
+        })
+    };
+    context.console.end_task();
+    match arguments.output.as_deref().filter(|&path| path != "-") {
+        Some(path) => File::create(path)
+            .and_then(|mut file| write(&mut file, &*context.console))
+            .with_context(|| format!("cannot write {}", path.display()))?,
+        // A bar would get between the lines.
+        None => write(&mut io::stdout().lock(), &crate::progress::Silent)?,
+    }
+    Ok(Exit::Success)
+}
+
+impl Arguments {
+    fn recipe(&self, seed: u64) -> Result<Recipe> {
+        ensure!((0.0..=1.0).contains(&self.unsolvable), "--unsolvable must be from 0 to 1");
+        let judge = self.format.0;
+        judge.map(|judge| self.check_contract(judge)).transpose()?;
+        let size = match (self.size.or(judge.map(|judge| judge.size)), &self.goal) {
+            (Some(size), _) => size,
+            (None, Some(goal)) => goal.size().context("--goal")?.unwrap_or(Size::EIGHT),
+            (None, None) => Size::EIGHT,
+        };
+        let goal = self.goal.as_ref().map(|goal| goal.board(size)).transpose().context("--goal")?;
+
+        let count =
+            self.count.unwrap_or(if judge.is_some_and(|judge| judge.batch == 1) { 1 } else { USUAL_COUNT });
+        let deepest = judge.and_then(|judge| judge.deepest);
+        let depths = self.depth.or(deepest.map(|most| Depths { least: 0, most }));
+        let selection = match (self.walk, self.per_depth, depths) {
+            _ if self.all => Selection::All { depths, renamed: false },
+            (Some(moves), ..) => Selection::Walks { count, moves: moves as usize },
+            (_, Some(each), _) => Selection::PerDepth { each, depths },
+            // Walks keep within the judge's depth without being solved.
+            _ if let (None, Some(moves)) = (self.depth, deepest) => Selection::Walks { count, moves },
+            (.., Some(depths)) => Selection::Within { count, depths },
+            (.., None) => Selection::Uniform { count },
+        };
+        let goal = goal.or(judge.and_then(Judge::goal_board));
+        Ok(Recipe { size, seed, goal, selection, unsolvable: self.unsolvable, answers: self.answers })
+    }
+
+    fn check_contract(&self, judge: &Judge) -> Result<()> {
+        options::check_format(judge, self.size, self.goal.as_ref())?;
+        ensure!(
+            !self.answers,
+            "a judge's input has no answers: pipe it into `solve --format {judge}` for them"
+        );
+        ensure!(
+            self.unsolvable == 0.0 || judge.unsolvable.is_some(),
+            "{judge} never gives an unsolvable case"
+        );
+        let asked = self.depth.map(|depths| depths.most).or(self.walk.map(|moves| moves as usize));
+        if let Some(deepest) = judge.deepest {
+            ensure!(asked <= Some(deepest), "{judge}'s cases need at most {deepest} moves");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use bytesize::ByteSize;
+use clap::Args;
+
+use super::{Context, Exit, options};
+use crate::dataset::{Judge, Rule, printable};
+use crate::program::{self, Program, command_line};
+use crate::report::units::{count, counted, time};
+use crate::run::judge::{Amount, Counterexample, Judgement, Shrinking, Trial};
+use crate::run::{Folder, write_atomically};
+
+pub const MEMORY_LIMIT: u64 = 2 << 30;
+const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
+
+/// Test a program in any language against a judge's format, and shrink its first failure.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilebench judge --format hdu3567 -- ./a.out
+  tilebench judge --format hdu1043 --shortest --all -- python3 solution.py")]
+pub struct Arguments {
+    /// The format that the program speaks
+    #[arg(long, value_name = "F", value_parser = options::judge())]
+    format: &'static Judge,
+    /// The same seed gives the same cases [default: one is drawn and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How many cases [default: every depth, then a few seconds' worth]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    count: Option<u64>,
+    /// Every case of a 3x3 format
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+    /// Fail paths that are not shortest, even where the judge accepts them
+    #[arg(long)]
+    shortest: bool,
+    /// The most time for one process
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = options::duration)]
+    time_limit: Duration,
+    /// The most memory for one process [default: 2GiB]
+    #[arg(long, value_name = "BYTES", value_parser = options::bytes)]
+    memory_limit: Option<u64>,
+    /// How long to spend on shrinking a failure [default: 10s, plus ten time limits]
+    #[arg(long, value_name = "TIME", value_parser = options::duration)]
+    shrink_time: Option<Duration>,
+    /// Where to save a failure [default: a new folder under reports/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The program and its arguments; no shell runs it
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    let (judge, console) = (arguments.format, &context.console);
+    if let Some(out) = &arguments.out {
+        fs::create_dir_all(out)
+            .and_then(|()| tempfile::tempfile_in(out))
+            .with_context(|| format!("cannot write to {}", out.display()))?;
+        let taken = FILES.into_iter().find(|name| out.join(name).exists());
+        ensure!(
+            taken.is_none(),
+            "{} already holds {}: choose another --out",
+            out.display(),
+            taken.unwrap_or_default()
+        );
+    }
+    let program = Program {
+        command: arguments.command.clone(),
+        judge,
+        rule: if arguments.shortest && judge.rule != Rule::Smallest { Rule::Shortest } else { judge.rule },
+        time_limit: arguments.time_limit,
+        memory_limit: arguments.memory_limit.unwrap_or(MEMORY_LIMIT),
+        stop: context.stop.clone(),
+    };
+    let seed = arguments.seed.map_or_else(options::draw_seed, Ok)?;
+    let amount =
+        if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
+    let shrink_time = arguments.shrink_time.unwrap_or(Duration::from_secs(10) + 10 * arguments.time_limit);
+    console.note(&format!("seed: {seed}"));
+
+    context.stop_on_interrupt();
+    let judgement = Trial { program, seed, amount, shrink_time, setup: &context.setup }.run();
+    program::kill_orphans();
+    let Judgement { cases, longer, usage, counterexample } = judgement?;
+    if let Some(example) = &counterexample {
+        console.say(&explain(example, cases))?;
+        let folder = arguments.save(example)?;
+        let input = command_line([folder.join(FILES[0])]);
+        console.say(&format!("\n{} are in {}", FILES.join(", "), printable(&folder.to_string_lossy())))?;
+        console.say(&format!("to repeat the failure: {} < {input}", command_line(&arguments.command)))?;
+        console.say(&format!("to judge again:        {}", arguments.again(seed, cases, context)))?;
+        return Ok(Exit::CheckFailed);
+    }
+    if context.stop.is_raised() {
+        console.note(&format!("interrupted after {} without a failure", counted(cases, "case")));
+        return Ok(Exit::Interrupted);
+    }
+    console.say(&format!("Accepted: {} of {judge}.", counted(cases, "case")))?;
+    if matches!(judge.rule, Rule::Legal { .. }) && !arguments.shortest {
+        console.say(&format!(
+            "Not shortest: {} of them. The judge allows that; --shortest does not.",
+            count(longer)
+        ))?;
+    }
+    let (wall, cpu) = (time(usage.wall.as_nanos() as f64), time(usage.cpu.as_nanos() as f64));
+    console.say(&format!(
+        "The most that one process took: {wall}, {cpu} of CPU time, {} of memory.",
+        ByteSize(usage.peak_bytes)
+    ))?;
+    Ok(Exit::Success)
+}
+
+fn explain(example: &Counterexample, tried: u64) -> String {
+    let Counterexample { cases, failing, failure, shrinking, .. } = example;
+    let len = counted(cases.len() as u64, "case");
+    let shrunk = match shrinking {
+        Shrinking::Finished { passes_alone: true } => {
+            format!(
+                "The smallest failing input has {len}. Case {} passes alone: look for state that one case leaves for the next.",
+                failing + 1
+            )
+        }
+        Shrinking::Finished { passes_alone: false } => format!("The smallest failing input has {len}."),
+        Shrinking::OutOfTime => format!("Shrinking ran out of time at {len}; --shrink-time gives it more."),
+        Shrinking::NotRepeatable => format!(
+            "The same {len} passed when given again, as actual.txt shows: the program is not deterministic."
+        ),
+    };
+    let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
+    let company: Vec<_> = company.map(|(place, case)| format!("case {}: {case}\n", place + 1)).collect();
+    format!(
+        "FAILED {}, within the first {}\n{shrunk}\n\n{}case {} fails:\n{failure}",
+        failure.headline(),
+        counted(tried, "case"),
+        company.concat(),
+        failing + 1
+    )
+}
+
+impl Arguments {
+    fn save(&self, example: &Counterexample) -> Result<PathBuf> {
+        let folder = self.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), "judge-"), Ok)?;
+        let mut expected = Vec::new();
+        (1..)
+            .zip(&example.answers)
+            .for_each(|(case, answer)| self.format.write_reply(case, answer, &mut expected));
+        for (name, contents) in
+            FILES.into_iter().zip([&self.format.input(&example.cases), &expected, &example.output])
+        {
+            write_atomically(&folder.join(name), contents)?;
+        }
+        Ok(folder)
+    }
+
+    /// The command that gives the program the same cases in the same batches.
+    fn again(&self, seed: u64, cases: u64, context: &Context) -> String {
+        let mut words = vec![
+            "judge".to_owned(),
+            "--format".into(),
+            self.format.name.into(),
+            "--seed".into(),
+            seed.to_string(),
+        ];
+        words.extend(if self.all { vec!["--all".into()] } else { vec!["--count".into(), cases.to_string()] });
+        words.extend(self.shortest.then(|| "--shortest".into()));
+        words.extend(["--time-limit".into(), humantime::format_duration(self.time_limit).to_string()]);
+        words.extend(self.memory_limit.iter().flat_map(|bytes| ["--memory-limit".into(), bytes.to_string()]));
+        words.push("--".into());
+        context.command(words.into_iter().map(OsString::from).chain(self.command.iter().cloned()))
+    }
+}

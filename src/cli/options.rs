@@ -1,0 +1,100 @@
+//! Options that several subcommands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::dataset::{JUDGES, Judge};
+use crate::puzzle::{Goal, Size};
+use crate::search::Limits;
+use crate::search::pattern::CACHE_VARIABLE;
+
+#[derive(Args)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineOptions {
+    /// How many threads work [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Where the large pattern databases are kept [default: the user's cache folder]
+    #[arg(long, global = true, value_name = "DIR", env = CACHE_VARIABLE, hide_env_values = true)]
+    pub cache_dir: Option<PathBuf>,
+}
+
+impl MachineOptions {
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        // Users' solvers may recurse, and should have at least the stack that a main thread has.
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .stack_size(16 << 20);
+        pool.build().context("cannot start the threads")
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits on each solve")]
+#[expect(clippy::struct_field_names, reason = "they are the names of the flags")]
+pub struct LimitOptions {
+    /// The most boards to expand
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    node_limit: Option<u64>,
+    /// The most time, as in 500ms or 5s
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// The most memory, as in 2GiB [default: the threads share three quarters of what is available]
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    memory_limit: Option<u64>,
+}
+
+impl LimitOptions {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            nodes: self.node_limit,
+            time_ns: self.time_limit.map(|limit| limit.as_nanos() as u64),
+            memory_bytes: self.memory_limit,
+        }
+    }
+}
+
+pub fn duration(text: &str) -> Result<Duration> {
+    const YEAR: Duration = Duration::from_hours(24 * 365);
+    let duration = humantime::parse_duration(text)?;
+    ensure!(!duration.is_zero() && duration <= YEAR, "it must be more than nothing, and at most a year");
+    Ok(duration)
+}
+
+pub fn bytes(text: &str) -> Result<u64> {
+    let bytes = text.parse::<bytesize::ByteSize>().map_err(|error| anyhow!(error))?.as_u64();
+    ensure!(bytes >= 1000, "that is under a kilobyte: give a unit, as in 256MiB");
+    Ok(bytes)
+}
+
+pub fn judge() -> impl TypedValueParser<Value = &'static Judge> {
+    PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.name))
+        .map(|name| Judge::named(&name).expect("a listed name"))
+}
+
+/// A judge's format, or `csv` for tilebench's own.
+#[derive(Clone, Copy)]
+pub struct Format(pub Option<&'static Judge>);
+
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(std::iter::once("csv").chain(JUDGES.iter().map(|judge| judge.name)))
+        .map(|name| Format(Judge::named(&name)))
+}
+
+/// Refuses a size or a goal that the judge's format rules out.
+pub fn check_format(judge: &Judge, size: Option<Size>, goal: Option<&Goal>) -> Result<()> {
+    ensure!(size.is_none_or(|size| size == judge.size), "{judge} has only {} boards", judge.size);
+    if let (Some(fixed), Some(goal)) = (judge.goal, goal) {
+        ensure!(goal.board(judge.size)? == fixed.board(judge.size), "{judge}'s goal is always {fixed}");
+    }
+    Ok(())
+}
+
+/// A seed that is short enough to type again.
+pub fn draw_seed() -> Result<u64> {
+    Ok(getrandom::u32().map_err(|error| anyhow!("cannot draw a seed: {error}"))?.into())
+}

@@ -1,0 +1,60 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::{Context, Exit};
+use crate::dataset::printable;
+use crate::report::{self, Grade, Summary};
+use crate::run::Manifest;
+
+/// Write a run's reports again from its rows, or merge the shards of a run.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilebench report reports/mine --baseline astar
+  tilebench report shard-1 shard-2 --out whole")]
+pub struct Arguments {
+    /// A run's folder, or the folders of all its shards
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// A new folder for the merged run [default: the reports go beside the rows]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The algorithm that speeds are relative to [default: the slowest]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+}
+
+pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
+    let Arguments { folders, out, baseline } = arguments;
+    if let Some(out) = &out {
+        context.setup.progress.begin("merging", 0);
+        report::merge(&folders, out)?;
+    }
+    ensure!(
+        out.is_some() || folders.len() == 1,
+        "several folders are merged into a new one: name it with --out"
+    );
+    let folder = out.as_ref().unwrap_or(&folders[0]);
+    show(folder, baseline, context)
+}
+
+/// Writes a run's reports, and prints its ranking and its verdict.
+pub fn show(folder: &Path, baseline: Option<String>, context: &Context) -> Result<Exit> {
+    let console = &context.console;
+    context.setup.progress.begin("writing reports", 0);
+    let summary = Summary::read(folder, baseline)?;
+    report::write(&summary, folder)?;
+    for dataset in &summary.datasets {
+        console.say(&dataset.title())?;
+        console.table(&dataset.ranking_grid(summary.baseline.as_deref()), 1)?;
+        console.say("")?;
+    }
+    console.say(&summary.verdict().join("\n"))?;
+    for warning in summary.manifest.iter().flat_map(Manifest::warnings) {
+        console.note(&format!("warning: {warning}"));
+    }
+    console.note(&format!("reports are in {}", printable(&folder.to_string_lossy())));
+    Ok(Exit::checked(summary.grade() != Grade::Failed))
+}

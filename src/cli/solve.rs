@@ -1,0 +1,138 @@
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow};
+use clap::Args;
+
+use super::options::{self, LimitOptions};
+use super::{Context, Exit};
+use crate::dataset::{Judge, read, write_in_order};
+use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
+use crate::search::{Algorithm, Budget, Goals, Prepared, fastest, has_table};
+
+/// Solve one pair, or a judge's input.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilebench solve 12X453786
+  tilebench solve 564178X23 7568X4123 --show
+  tilebench solve '[[4,1,2],[5,0,3]]' blank-last -a bfs
+  tilebench solve --format hdu3567 < in.txt > out.txt")]
+pub struct Arguments {
+    /// The board to start from, row by row, with 0 or X for the blank
+    #[arg(required_unless_present = "format")]
+    start: Option<String>,
+    /// A board, blank-last, blank-first or snail [default: blank-last]
+    goal: Option<Goal>,
+    /// The same as GOAL
+    #[arg(long = "goal", value_name = "GOAL", conflicts_with = "goal", hide = true)]
+    goal_flag: Option<Goal>,
+    /// The size, where the boards do not show it
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+    /// The algorithm [default: the fastest for this much input]
+    #[arg(short, long, value_name = "NAME")]
+    algorithm: Option<String>,
+    /// Draw every board on the way
+    #[arg(long)]
+    show: bool,
+    /// Read a judge's input from standard input, and write the output that it accepts
+    #[arg(long, value_name = "F", value_parser = options::judge(), conflicts_with_all = ["start", "goal_flag", "size", "show"])]
+    format: Option<&'static Judge>,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    let named = arguments.algorithm.as_ref().map(|name| context.registry.get(name)).transpose()?;
+    match arguments.format {
+        Some(judge) => solve_input(arguments, judge, named, context)?,
+        None => solve_pair(arguments, named, context)?,
+    }
+    Ok(Exit::Success)
+}
+
+fn prepare(named: Option<&Algorithm>, instances: &[Instance], context: &Context) -> Result<Prepared> {
+    let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
+    let prepared = named.cloned().unwrap_or_else(|| fastest(instances)).prepare(goals[0], &context.setup);
+    context.console.end_task();
+    prepared
+}
+
+fn solve_input(
+    arguments: &Arguments,
+    judge: &'static Judge,
+    named: Option<&Algorithm>,
+    context: &Context,
+) -> Result<()> {
+    let options = read::Options { judge: Some(judge), ..read::Options::default() };
+    let records = read::records(Box::new(io::stdin()), Path::new("stdin"), &options)?;
+    let instances = records.map(|record| Ok(record?.instance)).collect::<Result<Vec<_>>>()?;
+    anyhow::ensure!(
+        instances.iter().all(|instance| instance.size() == judge.size),
+        "{judge} has only {} boards",
+        judge.size
+    );
+    let prepared = prepare(named, &instances, context)?;
+    let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
+
+    let longest_block = if has_table(judge.size) { 4096 } else { 4 };
+    let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);
+    write_in_order(&mut io::stdout().lock(), instances.len() as u64, block_len as u64, |cases| {
+        let (mut session, mut text) = (prepared.session(budget.clone()), Vec::new());
+        for case in cases {
+            let answer = session
+                .solve(instances[case as usize])
+                .map_err(|limit| anyhow!("case {} reached the {limit}", case + 1))?;
+            judge.write_reply(case + 1, &answer, &mut text);
+        }
+        Ok(text)
+    })
+}
+
+fn solve_pair(arguments: &Arguments, named: Option<&Algorithm>, context: &Context) -> Result<()> {
+    let text = arguments.start.as_deref().unwrap_or_default();
+    let goal =
+        arguments.goal.clone().or(arguments.goal_flag.clone()).unwrap_or(Goal::Named(NamedGoal::BlankLast));
+    let start = notation::parse(text, arguments.size)
+        .or_else(|error| {
+            notation::parse(text, arguments.size.or(goal.size().ok().flatten())).map_err(|_| error)
+        })
+        .with_context(|| format!("the start `{text:.80}`"))?;
+    let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
+    let mut session = prepare(named, &[instance], context)?
+        .session(Budget::new(arguments.limits.limits(), context.stop.clone()));
+    let answer = session.solve(instance).map_err(|limit| anyhow!("no answer within the {limit}"))?;
+
+    let console = &context.console;
+    let name = if let Goal::Named(name) = goal { format!(" ({name})") } else { String::new() };
+    console.say(&format!("start:  {start}\ngoal:   {}{name}", instance.goal()))?;
+    let Answer::Path(path) = answer else { return console.say(&why_unsolvable(instance)) };
+    console.say(format!("length: {}\npath:   {path}", path.len()).trim_end())?;
+    if arguments.show {
+        let captions = std::iter::once("start".to_owned())
+            .chain((1..).zip(path.moves()).map(|(number, step)| format!("{number}: {}", step.letter())));
+        for (caption, board) in captions.zip(path.boards_from(start)) {
+            console.say(&format!("\n{caption}\n{}", board.grid().join("\n")))?;
+        }
+    }
+    Ok(())
+}
+
+fn why_unsolvable(instance: Instance) -> String {
+    let size = instance.size();
+    let even_width = size.columns().is_multiple_of(2);
+    let describe = |board: Board| {
+        let row = if even_width {
+            format!(" with the blank in row {}", size.row(board.blank()) + 1)
+        } else {
+            String::new()
+        };
+        crate::report::units::counted(board.inversions() as u64, "inversion") + &row
+    };
+    let invariant = if even_width { "the inversions plus the blank's row" } else { "the inversions" };
+    let (start, goal) = (describe(instance.start()), describe(instance.goal()));
+    format!(
+        "unsolvable: the start has {start} and the goal has {goal}, and no move changes whether {invariant} are odd or even"
+    )
+}

@@ -1,0 +1,207 @@
+//! Drawing charts as SVG. Colours come from a style sheet, so that one drawing suits light and dark.
+
+use maud::{Markup, PreEscaped, html};
+
+pub const STYLE: &str = include_str!("chart.css");
+
+const WIDTH: f64 = 520.0;
+const TOP: f64 = 40.0;
+const LINE_PLOT_HEIGHT: f64 = 260.0;
+/// The height of a label, and of a row of the box plot.
+const LABEL: f64 = 15.0;
+const ROW: f64 = 24.0;
+/// About the width of a letter.
+const LETTER: f64 = 6.9;
+/// The number of colours in the style sheet. Later series use them again with dashes.
+const COLOURS: usize = 6;
+
+pub struct Chart {
+    /// The file's name.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub x: Axis,
+    pub plot: Plot,
+}
+
+pub enum Plot {
+    Lines(Axis, Vec<Series<Vec<(f64, f64)>>>),
+    /// The 5th, 25th, 50th, 75th and 95th percentiles.
+    Boxes(Vec<Series<[f64; 5]>>),
+}
+
+pub struct Series<T> {
+    pub name: String,
+    /// Decides the colour, which an algorithm keeps from chart to chart.
+    pub number: usize,
+    pub data: T,
+}
+
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub title: &'static str,
+    pub logarithmic: bool,
+    pub label: fn(f64) -> String,
+}
+
+/// An axis laid between two pixels, with round ends.
+struct Scale {
+    axis: Axis,
+    /// In powers of ten on a logarithmic axis.
+    ticks: Vec<f64>,
+    pixels: (f64, f64),
+}
+
+impl Scale {
+    fn new(axis: Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64), most_ticks: f64) -> Self {
+        let values = values.map(|value| if axis.logarithmic { value.log10() } else { value });
+        let (low, high) =
+            values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let ends = |step: f64| ((low / step).floor(), (high / step).ceil().max((low / step).floor() + 1.0));
+        let step =
+            steps.into_iter().find(|&step| ends(step).1 - ends(step).0 < most_ticks).unwrap_or(high - low);
+        let (first, last) = ends(step);
+        Self {
+            axis,
+            ticks: (0..=(last - first) as u32).map(|tick| (first + f64::from(tick)) * step).collect(),
+            pixels,
+        }
+    }
+
+    fn place(&self, value: f64) -> f64 {
+        let value = if self.axis.logarithmic { value.log10() } else { value };
+        let share = (value - self.ticks[0]) / (self.ticks[self.ticks.len() - 1] - self.ticks[0]);
+        round(self.pixels.0 + share * (self.pixels.1 - self.pixels.0))
+    }
+
+    fn labels(&self) -> impl Iterator<Item = (f64, String)> {
+        let values =
+            self.ticks.iter().map(|&tick| if self.axis.logarithmic { 10f64.powf(tick) } else { tick });
+        values.map(|value| (self.place(value), (self.axis.label)(value)))
+    }
+
+    fn draw_below(&self, bottom: f64) -> Markup {
+        html! {
+            @for (x, label) in self.labels() {
+                line.grid x1=(x) x2=(x) y1=(TOP) y2=(bottom) {}
+                text.tick x=(x) y=(bottom + 17.0) text-anchor="middle" { (label) }
+            }
+            text.tick x=(f64::midpoint(self.pixels.0, self.pixels.1)) y=(bottom + 36.0) text-anchor="middle" { (self.axis.title) }
+        }
+    }
+}
+
+fn round(pixels: f64) -> f64 {
+    (pixels * 10.0).round() / 10.0
+}
+
+impl<T> Series<T> {
+    fn class(&self) -> String {
+        format!("c{} d{}", self.number % COLOURS, self.number / COLOURS % 3)
+    }
+
+    fn label(&self) -> String {
+        format!("{:.24}", self.name)
+    }
+
+    fn widest_label(all: &[Self]) -> f64 {
+        round(LETTER * all.iter().map(|series| series.label().chars().count()).max().unwrap_or(0) as f64)
+    }
+}
+
+impl Chart {
+    /// The chart for a page that has [`STYLE`].
+    pub fn inline(&self) -> Markup {
+        self.svg(&html! {})
+    }
+
+    /// The chart on its own, on white, for slides and papers.
+    pub fn file(&self) -> String {
+        self.svg(&html! { style { (PreEscaped(STYLE)) } rect width="100%" height="100%" fill="#fff" {} })
+            .into_string()
+            + "\n"
+    }
+
+    fn svg(&self, backdrop: &Markup) -> Markup {
+        let (bottom, plot) = match &self.plot {
+            Plot::Lines(y, lines) => self.lines(*y, lines),
+            Plot::Boxes(boxes) => self.boxes(boxes),
+        };
+        html! {
+            svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
+                (backdrop)
+                text.title x="6" y="20" { (self.title) }
+                (plot)
+            }
+        }
+    }
+
+    /// Lines are named at their ends, so that nobody has to match colours.
+    fn lines(&self, y: Axis, lines: &[Series<Vec<(f64, f64)>>]) -> (f64, Markup) {
+        let bottom = TOP + LINE_PLOT_HEIGHT.max(LABEL * lines.len() as f64);
+        let (left, right) = (54.0, WIDTH - 36.0 - Series::widest_label(lines));
+        let points = || lines.iter().flat_map(|line| &line.data);
+        let xs = Scale::new(
+            self.x,
+            points().map(|point| point.0),
+            (left, right),
+            if self.x.logarithmic { 6.0 } else { 9.0 },
+        );
+        let ys = Scale::new(y, points().map(|point| point.1), (bottom, TOP), 10.0);
+        let ends: Vec<_> = lines.iter().map(|line| line.data[line.data.len() - 1]).collect();
+        // Lines that end equally high are named from left to right.
+        let heights = spread_out(
+            &ends.iter().map(|&(x, y)| ys.place(y) + xs.place(x) * 1e-4).collect::<Vec<_>>(),
+            bottom,
+        );
+        let plot = html! {
+            (xs.draw_below(bottom))
+            @for (y, label) in ys.labels() {
+                line.grid x1=(left) x2=(right) y1=(y) y2=(y) {}
+                text.tick x=(left - 6.0) y=(round(y + 4.0)) text-anchor="end" { (label) }
+            }
+            @for ((line, end), height) in lines.iter().zip(ends).zip(heights) {
+                @let points: Vec<_> = line.data.iter().map(|&(x, y)| format!("{},{}", xs.place(x), ys.place(y))).collect();
+                g class=(line.class()) {
+                    polyline points=(points.join(" ")) {}
+                    circle cx=(xs.place(end.0)) cy=(ys.place(end.1)) r="2.5" {}
+                    polyline points={ (right + 8.0) "," (height) " " (right + 26.0) "," (height) } {}
+                    text x=(right + 30.0) y=(round(height + 4.0)) { (line.label()) }
+                }
+            }
+        };
+        (bottom, plot)
+    }
+
+    fn boxes(&self, boxes: &[Series<[f64; 5]>]) -> (f64, Markup) {
+        let (left, bottom) = (16.0 + Series::widest_label(boxes), TOP + ROW * boxes.len() as f64);
+        let xs = Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, WIDTH - 26.0), 8.0);
+        let plot = html! {
+            (xs.draw_below(bottom))
+            @for (row, series) in boxes.iter().enumerate() {
+                @let y = TOP + ROW * (row as f64 + 0.5);
+                @let [least, lower, median, upper, most] = series.data.map(|value| xs.place(value));
+                g class=(series.class()) {
+                    text x=(left - 8.0) y=(y + 4.0) text-anchor="end" { (series.label()) }
+                    line.whisker x1=(least) x2=(most) y1=(y) y2=(y) {}
+                    rect x=(lower) width=(round(upper - lower).max(1.0)) y=(y - 6.0) height="12" rx="2" {}
+                    line.median x1=(median) x2=(median) y1=(y - 8.0) y2=(y + 8.0) {}
+                }
+            }
+        };
+        (bottom, plot)
+    }
+}
+
+/// Moves labels apart, in their order, until none overlaps another or hangs below `bottom`.
+fn spread_out(wanted: &[f64], bottom: f64) -> Vec<f64> {
+    let mut order: Vec<_> = (0..wanted.len()).collect();
+    order.sort_by(|&a, &b| wanted[a].total_cmp(&wanted[b]));
+    let (mut heights, mut highest) = (wanted.to_vec(), TOP);
+    for (place, &label) in order.iter().enumerate() {
+        let room_below = LABEL * (order.len() - 1 - place) as f64;
+        heights[label] = round(wanted[label].max(highest).min(bottom - room_below));
+        highest = heights[label] + LABEL;
+    }
+    heights
+}

@@ -1,0 +1,142 @@
+//! One algorithm's rows, added up in bounded memory.
+
+use hdrhistogram::Histogram;
+
+use crate::check::{Status, Verdict, Witness};
+use crate::run::Row;
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub instances: u64,
+    /// Answered, if only with "unsolvable".
+    pub solved: u64,
+    pub unsolvable: u64,
+    pub limit: u64,
+    pub unsupported: u64,
+    pub ok: u64,
+    /// Answered, with nothing to compare the answer with.
+    pub unconfirmed: u64,
+    pub failed: u64,
+    confirmed: [u64; 4],
+    /// The rest is of the instances that every algorithm solved.
+    times: Histogram<u64>,
+    pub max_ns: u64,
+    pub max_stored: u64,
+    sums: [u128; 4],
+}
+
+impl Tally {
+    /// Percentiles will be right to this many significant figures.
+    pub fn new(figures: u8) -> Self {
+        let times = Histogram::new(figures).expect("at most five figures are asked for");
+        let [instances, solved, unsolvable, limit, unsupported, ok, unconfirmed, failed, max_ns, max_stored] =
+            [0; _];
+        let (confirmed, sums) = Default::default();
+        Self {
+            instances,
+            solved,
+            unsolvable,
+            limit,
+            unsupported,
+            ok,
+            unconfirmed,
+            failed,
+            confirmed,
+            times,
+            max_ns,
+            max_stored,
+            sums,
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, row: &Row, compared: bool) {
+        self.instances += 1;
+        self.solved += u64::from(row.status.is_answer());
+        self.unsolvable += u64::from(row.status == Status::Unsolvable);
+        self.limit += u64::from(row.status == Status::Limit);
+        self.unsupported += u64::from(row.status == Status::Unsupported);
+        self.ok += u64::from(row.verdict == Verdict::Ok);
+        self.unconfirmed += u64::from(row.verdict == Verdict::Unchecked && row.status.is_answer());
+        self.failed += u64::from(row.verdict.fails());
+        if let Some(witness) = row.witness {
+            self.confirmed[witness as usize] += 1;
+        }
+        if compared {
+            record(&mut self.times, row.time_ns);
+            self.max_ns = self.max_ns.max(row.time_ns);
+            self.max_stored = self.max_stored.max(row.counters.stored);
+            let values = [row.time_ns, row.counters.expanded, row.counters.generated, row.counters.stored];
+            self.sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += u128::from(value));
+        }
+    }
+
+    pub fn confirmed_by(&self, witness: Witness) -> u64 {
+        self.confirmed[witness as usize]
+    }
+
+    /// How many instances the times and the means are of.
+    pub fn compared(&self) -> u64 {
+        self.times.len()
+    }
+
+    pub fn means(&self) -> Option<Means> {
+        let [ns, expanded, generated, stored] = self.sums.map(|sum| sum as f64 / self.compared() as f64);
+        (self.compared() > 0).then_some(Means { ns, expanded, generated, stored })
+    }
+
+    pub fn quantile_ns(&self, quantile: f64) -> Option<u64> {
+        (self.compared() > 0)
+            .then(|| self.times.median_equivalent(self.times.value_at_quantile(quantile)).min(self.max_ns))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Means {
+    pub ns: f64,
+    pub expanded: f64,
+    pub generated: f64,
+    pub stored: f64,
+}
+
+impl Means {
+    /// The branching factor of a uniform tree of this depth with as many nodes as were generated.
+    pub fn branching_factor(&self, depth: u64) -> Option<f64> {
+        if depth == 0 || self.generated < depth as f64 {
+            return None;
+        }
+        let nodes = |factor: f64| (0..depth).fold(0.0, |below, _| factor * (1.0 + below));
+        let (mut low, mut high) = (1.0, self.generated);
+        while high - low > 1e-6 {
+            let middle = f64::midpoint(low, high);
+            if nodes(middle) < self.generated { low = middle } else { high = middle }
+        }
+        Some(high)
+    }
+}
+
+#[inline]
+pub fn record(histogram: &mut Histogram<u64>, nanoseconds: u64) {
+    // It grows to hold any time short of a century.
+    if histogram.record(nanoseconds).is_err() {
+        histogram.saturating_record(nanoseconds);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_branching_factor_is_the_textbooks() {
+        let factor = |generated, depth| {
+            Means { ns: 0.0, expanded: 0.0, generated, stored: 0.0 }.branching_factor(depth)
+        };
+        let rounded = |generated, depth| format!("{:.2}", factor(generated, depth).unwrap());
+        assert_eq!(
+            [rounded(128.0, 6), rounded(9905.0, 20), rounded(14.0, 3), rounded(3.0, 3)],
+            ["2.01", "1.50", "2.00", "1.00"]
+        );
+        assert_eq!(factor(0.0, 5), None);
+    }
+}

@@ -1,0 +1,61 @@
+//! Numbers for people to read.
+
+/// About three significant figures.
+pub fn figures(value: f64) -> String {
+    match value {
+        ..9.995 => format!("{value:.2}"),
+        ..99.95 => format!("{value:.1}"),
+        _ => count(value.round() as u64),
+    }
+}
+
+/// With its thousands set apart.
+pub fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A number of things, such as `1 instance` or `1,000 instances`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// The value in the largest of `units`, each a thousand times the one before, that it fills.
+fn scaled<'a>(value: f64, units: &[&'a str]) -> (f64, &'a str) {
+    let larger = |(value, unit): (f64, &'a str), &next| {
+        if value >= 999.5 { (value / 1000.0, next) } else { (value, unit) }
+    };
+    units[1..].iter().fold((value, units[0]), larger)
+}
+
+const TIME_UNITS: [&str; 4] = ["ns", "µs", "ms", "s"];
+
+pub fn time(nanoseconds: f64) -> String {
+    match scaled(nanoseconds, &TIME_UNITS) {
+        (value, "ns") => format!("{value:.0} ns"),
+        (value, unit) => format!("{} {unit}", figures(value)),
+    }
+}
+
+/// A round time, for an axis.
+pub fn time_tick(nanoseconds: f64) -> String {
+    let (value, unit) = scaled(nanoseconds, &TIME_UNITS);
+    format!("{value:.0} {unit}")
+}
+
+/// A round count, for an axis.
+pub fn count_tick(number: f64) -> String {
+    let (value, unit) = scaled(number, &["", "k", "M", "G", "T"]);
+    format!("{}{unit}", (value * 100.0).round() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_keep_three_figures() {
+        let times = [57.0, 999.7, 12_345.0, 99_960.0, 2.5e9, 4e12].map(time);
+        assert_eq!(times, ["57 ns", "1.00 µs", "12.3 µs", "100 µs", "2.50 s", "4,000 s"]);
+        assert_eq!([0.0, 50.0, 2500.0, 1e6].map(count_tick), ["0", "50", "2.5k", "1M"]);
+    }
+}

@@ -1,0 +1,134 @@
+//! One thread's solvers.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::conditions::Monitor;
+use super::entrant::{Engine, Entrant};
+use super::panics;
+use super::timer::Timer;
+use crate::check::{Outcome, Verdict};
+use crate::program::{Program, Usage};
+use crate::puzzle::{Instance, Size};
+use crate::search::{Budget, Counters, Session};
+
+/// A solve that generates more boards than this is long enough to time alone.
+const REAL_WORK: u64 = 64;
+const WARM_UP: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub counters: Counters,
+}
+
+/// The attempts at a slice of instances, and their times in nanoseconds.
+pub struct Timed {
+    pub attempts: Vec<Attempt>,
+    pub times: Vec<u64>,
+}
+
+pub struct Worker {
+    /// By entrant.
+    solvers: Vec<Solvers>,
+    pub monitor: Monitor,
+    /// The most that any one process has used.
+    pub usage: Usage,
+}
+
+/// An algorithm's solver for each size.
+struct Solvers {
+    sessions: Vec<(Size, Session)>,
+    timer: Timer,
+}
+
+impl Worker {
+    pub fn new(entrants: &[Entrant], budget: &Arc<Budget>, timer: &Timer) -> Self {
+        let solvers = |entrant: &Entrant| {
+            let prepared =
+                if let Engine::Algorithm(prepared) = &entrant.engine { &prepared[..] } else { &[] };
+            let sessions =
+                prepared.iter().map(|prepared| (prepared.size(), prepared.session(budget.clone())));
+            Solvers { sessions: sessions.collect(), timer: timer.clone() }
+        };
+        Self {
+            solvers: entrants.iter().map(solvers).collect(),
+            monitor: Monitor::new(),
+            usage: Usage::default(),
+        }
+    }
+
+    pub fn attempt(&mut self, number: usize, entrant: &Entrant, instances: &[Instance]) -> Result<Timed> {
+        match &entrant.engine {
+            Engine::Algorithm(_) => Ok(self.monitor.watch(|| self.solvers[number].attempt(instances))),
+            Engine::Program(program) => self.ask(program, entrant.setup, instances),
+        }
+    }
+
+    /// Solves for a moment, to fill buffers and caches, and returns the time that an instance takes.
+    pub fn warm_up(
+        &mut self,
+        number: usize,
+        instances: &[Instance],
+        time_limit: Option<Duration>,
+    ) -> Duration {
+        let solvers = &mut self.solvers[number];
+        let limit = |solvers: &mut Solvers, limit| {
+            solvers.sessions.iter_mut().for_each(|(_, session)| session.set_time_limit(limit));
+        };
+        limit(solvers, Some(time_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
+        let started = Instant::now();
+        let mut solved = 0;
+        while solved < instances.len() && started.elapsed() < WARM_UP {
+            solvers.attempt(&instances[solved..=solved]);
+            solved += 1;
+        }
+        limit(solvers, time_limit);
+        started.elapsed() / solved.max(1) as u32
+    }
+
+    /// Only the whole process can be timed, so its cases share its time, less its start-up, equally.
+    fn ask(&mut self, program: &Program, start_up: Duration, instances: &[Instance]) -> Result<Timed> {
+        let allowed: Vec<_> =
+            instances.iter().copied().filter(|&instance| program.judge.allows(instance)).collect();
+        let (mut outcomes, mut time) = (Vec::new().into_iter(), 0);
+        if !allowed.is_empty() {
+            let batch = program.answer(&allowed)?;
+            self.usage = self.usage.max(batch.usage);
+            time = (batch.usage.wall.saturating_sub(start_up).as_nanos() as u64)
+                .div_ceil(allowed.len() as u64)
+                .max(1);
+            outcomes = batch.outcomes.into_iter();
+        }
+        let attempt = |&instance: &Instance| {
+            let outcome = program.judge.allows(instance).then(|| outcomes.next()).flatten();
+            Attempt { outcome: outcome.unwrap_or(Outcome::Unsupported), counters: Counters::default() }
+        };
+        Ok(Timed { attempts: instances.iter().map(attempt).collect(), times: vec![time; instances.len()] })
+    }
+}
+
+impl Solvers {
+    fn attempt(&mut self, instances: &[Instance]) -> Timed {
+        let mut attempts = Vec::with_capacity(instances.len());
+        let times = self.timer.time(instances.len(), Instant::now, |index| {
+            let instance = instances[index];
+            let Some((_, session)) = self.sessions.iter_mut().find(|(size, _)| *size == instance.size())
+            else {
+                attempts.push(Attempt { outcome: Outcome::Unsupported, counters: Counters::default() });
+                return false;
+            };
+            let outcome = match panics::catch(|| session.solve(instance)) {
+                Ok(Ok(answer)) => Outcome::Answer(answer.into()),
+                Ok(Err(limit)) => Outcome::Limit(limit),
+                Err(message) => Outcome::fault(Verdict::NoAnswer, message),
+            };
+            let counters = session.counters();
+            attempts.push(Attempt { outcome, counters });
+            counters.generated > REAL_WORK
+        });
+        Timed { attempts, times }
+    }
+}
