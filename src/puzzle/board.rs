@@ -152,7 +152,7 @@ impl Board {
     }
 
     /// The number of pairs of tiles that stand in the wrong order, read row by row. The blank is no tile.
-    #[inline]
+    #[inline(always)]
     pub fn inversions(self) -> usize {
         let tiles = self.size.cells() - 1;
         let in_order: usize = self.tiles.without_blank(tiles + 1).smaller_before(tiles).sum();
@@ -163,10 +163,15 @@ impl Board {
     ///
     /// A vertical move carries a tile past `columns - 1` others. On an even width that flips the
     /// parity of the inversions, so the blank's row is added to flip it back.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parity(self) -> usize {
-        let even_width = self.size.columns().is_multiple_of(2);
-        (self.inversions() + if even_width { self.size.row(self.blank()) } else { 0 }) % 2
+        (self.inversions() + self.blank_parity()) % 2
+    }
+
+    /// The blank's share of the parity, which is all of it on a board whose tiles are in order.
+    #[inline(always)]
+    pub(crate) fn blank_parity(self) -> usize {
+        if self.size.columns().is_multiple_of(2) { self.size.row(self.blank()) % 2 } else { 0 }
     }
 
     /// The board with two tiles exchanged, which no moves can bring about.

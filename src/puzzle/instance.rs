@@ -74,13 +74,13 @@ impl Instance {
     /// The same problem with the tiles renamed so that the goal has them in reading order.
     ///
     /// Paths name only the blank's moves, so the answer is the same.
-    #[inline]
+    #[inline(always)]
     pub fn canonical(self) -> Self {
         self.renamed_towards(Board::canonical_goal(self.size, self.goal.blank()))
     }
 
     /// The same problem with the tiles renamed to give `goal`, whose blank must be in the same cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn renamed_towards(self, goal: Board) -> Self {
         debug_assert_eq!(goal.blank(), self.goal.blank());
         let mut names = [0; MAX_CELLS];

@@ -106,7 +106,8 @@ impl Standing<'_> {
 
 fn checks(tally: &Tally) -> Option<String> {
     let counts = [
-        (tally.failed, "FAILED"),
+        (tally.failed - tally.blameless, "WRONG"),
+        (tally.blameless, "AT ODDS WITH THE DATASET"),
         (tally.ok, "ok"),
         (tally.unconfirmed, "unchecked"),
         (tally.limit, "limit"),

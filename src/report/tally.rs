@@ -17,6 +17,8 @@ pub struct Tally {
     /// Answered, with nothing to compare the answer with.
     pub unconfirmed: u64,
     pub failed: u64,
+    /// Of the failed, those where the fault is or may be the dataset's.
+    pub blameless: u64,
     confirmed: [u64; 4],
     /// The rest is of the instances that every algorithm solved.
     times: Histogram<u64>,
@@ -29,8 +31,19 @@ impl Tally {
     /// Percentiles will be right to this many significant figures.
     pub fn new(figures: u8) -> Self {
         let times = Histogram::new(figures).expect("at most five figures are asked for");
-        let [instances, solved, unsolvable, limit, unsupported, ok, unconfirmed, failed, max_ns, max_stored] =
-            [0; _];
+        let [
+            instances,
+            solved,
+            unsolvable,
+            limit,
+            unsupported,
+            ok,
+            unconfirmed,
+            failed,
+            blameless,
+            max_ns,
+            max_stored,
+        ] = [0; _];
         let (confirmed, sums) = Default::default();
         Self {
             instances,
@@ -41,6 +54,7 @@ impl Tally {
             ok,
             unconfirmed,
             failed,
+            blameless,
             confirmed,
             times,
             max_ns,
@@ -59,6 +73,7 @@ impl Tally {
         self.ok += u64::from(row.verdict == Verdict::Ok);
         self.unconfirmed += u64::from(row.verdict == Verdict::Unchecked && row.status.is_answer());
         self.failed += u64::from(row.verdict.fails());
+        self.blameless += u64::from(row.verdict.fails() && !row.verdict.blames_solver());
         if let Some(witness) = row.witness {
             self.confirmed[witness as usize] += 1;
         }

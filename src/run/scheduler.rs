@@ -99,7 +99,6 @@ impl Scheduler {
     /// Lets every thread try every algorithm on a sample of `instances`, and throws the results away.
     pub fn warm_up(&mut self, mut instances: Vec<Instance>) {
         self.random.shuffle(&mut instances);
-        instances.truncate(4096);
         let algorithms: Vec<_> =
             (0..self.entrants.len()).filter(|&number| self.entrants[number].batch().is_none()).collect();
         let paces = self.on_every_worker(|worker| {

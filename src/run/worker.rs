@@ -10,6 +10,7 @@ use super::entrant::{Engine, Entrant};
 use super::panics;
 use super::timer::Timer;
 use crate::check::{Outcome, Verdict};
+use crate::dataset::Random;
 use crate::program::{Program, Usage};
 use crate::puzzle::{Instance, Size};
 use crate::search::{Budget, Counters, Session};
@@ -17,11 +18,17 @@ use crate::search::{Budget, Counters, Session};
 /// A solve that generates more boards than this is long enough to time alone.
 const REAL_WORK: u64 = 64;
 const WARM_UP: Duration = Duration::from_millis(10);
+const MOST_SAMPLED: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub outcome: Outcome,
     pub counters: Counters,
+}
+
+impl Attempt {
+    const UNSUPPORTED: Self =
+        Self { outcome: Outcome::Unsupported, counters: Counters { expanded: 0, generated: 0, stored: 0 } };
 }
 
 /// The attempts at a slice of instances, and their times in nanoseconds.
@@ -71,22 +78,21 @@ impl Worker {
     pub fn warm_up(
         &mut self,
         number: usize,
-        instances: &[Instance],
+        shuffled: &[Instance],
         time_limit: Option<Duration>,
     ) -> Duration {
         let solvers = &mut self.solvers[number];
-        let limit = |solvers: &mut Solvers, limit| {
-            solvers.sessions.iter_mut().for_each(|(_, session)| session.set_time_limit(limit));
-        };
-        limit(solvers, Some(time_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
-        let started = Instant::now();
-        let mut solved = 0;
-        while solved < instances.len() && started.elapsed() < WARM_UP {
-            solvers.attempt(&instances[solved..=solved]);
-            solved += 1;
+        solvers.set_time_limit(Some(time_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
+        let pace = solvers.practise(shuffled.iter().copied().take(MOST_SAMPLED), WARM_UP);
+        // The quickest solves are mostly waits on memory, and a few of them leave a table cold. Other
+        // instances warm it, so that the entries that will be timed get no favour.
+        if pace < Duration::from_micros(1) {
+            let mut random = Random::new(0, 0);
+            let goals = shuffled.iter().cycle().take(8 * shuffled.len()).map(|instance| instance.goal());
+            solvers.practise(goals.map(|goal| random.instance(goal)), 10 * WARM_UP);
         }
-        limit(solvers, time_limit);
-        started.elapsed() / solved.max(1) as u32
+        solvers.set_time_limit(time_limit);
+        pace
     }
 
     /// Only the whole process can be timed, so its cases share its time, less its start-up, equally.
@@ -104,31 +110,47 @@ impl Worker {
         }
         let attempt = |&instance: &Instance| {
             let outcome = program.judge.allows(instance).then(|| outcomes.next()).flatten();
-            Attempt { outcome: outcome.unwrap_or(Outcome::Unsupported), counters: Counters::default() }
+            outcome.map_or(Attempt::UNSUPPORTED, |outcome| Attempt { outcome, counters: Counters::default() })
         };
         Ok(Timed { attempts: instances.iter().map(attempt).collect(), times: vec![time; instances.len()] })
     }
 }
 
 impl Solvers {
+    fn set_time_limit(&mut self, limit: Option<Duration>) {
+        self.sessions.iter_mut().for_each(|(_, session)| session.set_time_limit(limit));
+    }
+
+    fn practise(&mut self, instances: impl Iterator<Item = Instance>, time: Duration) -> Duration {
+        let started = Instant::now();
+        let solved = instances
+            .take_while(|_| started.elapsed() < time)
+            .inspect(|&instance| drop(self.solve(instance)))
+            .count();
+        started.elapsed() / solved.max(1) as u32
+    }
+
     fn attempt(&mut self, instances: &[Instance]) -> Timed {
-        let mut attempts = Vec::with_capacity(instances.len());
-        let times = self.timer.time(instances.len(), Instant::now, |index| {
-            let instance = instances[index];
-            let Some((_, session)) = self.sessions.iter_mut().find(|(size, _)| *size == instance.size())
-            else {
-                attempts.push(Attempt { outcome: Outcome::Unsupported, counters: Counters::default() });
-                return false;
-            };
-            let outcome = match panics::catch(|| session.solve(instance)) {
-                Ok(Ok(answer)) => Outcome::Answer(answer.into()),
-                Ok(Err(limit)) => Outcome::Limit(limit),
-                Err(message) => Outcome::fault(Verdict::NoAnswer, message),
-            };
-            let counters = session.counters();
-            attempts.push(Attempt { outcome, counters });
-            counters.generated > REAL_WORK
+        // Filled in advance, so that the faults on its fresh pages are not timed.
+        let (mut attempts, mut timer) = (vec![Attempt::UNSUPPORTED; instances.len()], self.timer.clone());
+        let times = timer.time(instances.len(), Instant::now, |index| {
+            attempts[index] = self.solve(instances[index]);
+            attempts[index].counters.generated > REAL_WORK
         });
+        self.timer = timer;
         Timed { attempts, times }
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, instance: Instance) -> Attempt {
+        let Some((_, session)) = self.sessions.iter_mut().find(|(size, _)| *size == instance.size()) else {
+            return Attempt::UNSUPPORTED;
+        };
+        let outcome = match panics::catch(|| session.solve(instance)) {
+            Ok(Ok(answer)) => Outcome::Answer(answer.into()),
+            Ok(Err(limit)) => Outcome::Limit(limit),
+            Err(message) => Outcome::fault(Verdict::NoAnswer, message),
+        };
+        Attempt { outcome, counters: session.counters() }
     }
 }

@@ -182,7 +182,7 @@ impl Session {
     ///
     /// # Panics
     /// If the instance's size, or the cell of its goal's blank, is none that the session was made for.
-    #[inline]
+    #[inline(always)]
     pub fn solve(&mut self, instance: Instance) -> Result<Answer, Limit> {
         assert!(self.prepared.goals.contains(instance.goal()), "the session was not made for this goal");
         self.meter.restart();

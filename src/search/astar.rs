@@ -57,6 +57,8 @@ struct Link(u32);
 
 /// How many boards are taken off the stack between looks at the limits and at the room in the lists.
 const STRETCH: usize = 64;
+/// How far down the stack boards are fetched from the closed table, ahead of their turn.
+const LOOK_AHEAD: usize = 8;
 
 pub struct AStar<H> {
     heuristics: Arc<PerGoal<H>>,
@@ -117,50 +119,74 @@ impl Lists {
         while !self.open.is_empty() {
             let stretch = meter.allowance()?.min(STRETCH);
             self.open.make_room(3 * stretch + 1, meter)?;
-            self.later.make_room(stretch, meter)?;
+            self.later.make_room(3 * stretch, meter)?;
             self.trail.make_room(stretch, meter)?;
             self.closed.make_room(stretch, meter)?;
-            if let Some(goal) = self.work(stretch, bound, goal.packed(), heuristic, meter) {
+            if let Some(goal) = self.take(stretch, bound, goal.packed(), heuristic, meter) {
                 return Ok(Some(goal));
             }
         }
         Ok(None)
     }
 
+    /// Deals with the next few open boards.
     #[inline(never)]
-    fn work(
+    fn take(
         &mut self,
-        stretch: usize,
+        boards: usize,
         bound: u16,
         goal: Tiles,
         heuristic: &impl Heuristic,
         meter: &mut Meter,
     ) -> Option<Node> {
+        // The top of the stack, while it is too fresh to be worth storing.
         let mut top = None;
-        for _ in 0..stretch {
-            let node = top.take().or_else(|| self.open.pop())?;
+        for _ in 0..boards {
+            let node = top.take().or_else(|| self.pop())?;
             if node.f() > bound {
                 self.later.push(node);
             } else if node.tiles == goal {
                 return Some(node);
             } else if self.closed.insert(node.tiles) {
-                let (rule, place) = (&self.steps[node.step], self.trail.len() as u32);
-                self.trail.push(node.link());
-                meter.count(1, rule.successor_count.into());
-                for &step in rule.successors[1..rule.successor_count.into()].iter().rev() {
-                    let next = node.successor(&self.steps, step, heuristic, place);
-                    self.closed.prefetch(std::hint::select_unpredictable(
-                        next.f() <= bound,
-                        next.tiles,
-                        node.tiles,
-                    ));
-                    self.open.push(next);
-                }
-                top = Some(node.successor(&self.steps, rule.successors[0], heuristic, place));
+                meter.count(1, self.steps[node.step].successor_count.into());
+                top = self.expand(node, bound, heuristic);
             }
         }
         self.open.extend(top);
         None
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Node> {
+        if let Some(soon) = self.open.get(self.open.len().wrapping_sub(LOOK_AHEAD)) {
+            self.closed.prefetch(soon.tiles);
+        }
+        self.open.pop()
+    }
+
+    /// Puts a board's successors in its place, except that the first is returned.
+    #[inline(always)]
+    fn expand(&mut self, node: Node, bound: u16, heuristic: &impl Heuristic) -> Option<Node> {
+        let (rule, place) = (&self.steps[node.step], self.trail.len() as u32);
+        self.trail.push(node.link());
+        let count = usize::from(rule.successor_count);
+        let successor = |turn: usize| node.successor(&self.steps, rule.successors[turn], heuristic, place);
+        // Three are made however many there are, to spare a loop of unpredictable length. Only a start has four.
+        let next = [successor(0), successor(1), successor(2)];
+        if count < 4 && node.g + u16::from(next[0].h.min(next[1].h).min(next[2].h)) >= bound {
+            // All would be set aside in their turn, so they skip the stack.
+            self.later.extend_from_slice(&next);
+            self.later.truncate(self.later.len() + count - 3);
+            return None;
+        }
+        self.open.extend((count == 4).then(|| successor(3)));
+        for turn in [2, 1] {
+            if turn < count {
+                self.open.push(next[turn]);
+                self.closed.prefetch_filter(next[turn].tiles);
+            }
+        }
+        Some(next[0])
     }
 
     fn path_to(&self, node: Node) -> Path {

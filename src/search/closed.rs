@@ -55,8 +55,16 @@ impl Closed {
         Ok(())
     }
 
+    /// Starts to fetch all that inserting a board will read.
     #[inline(always)]
     pub fn prefetch(&self, tiles: Tiles) {
+        self.prefetch_filter(tiles);
+        self.table.prefetch(tiles);
+    }
+
+    /// The cheap part of that, for a board that may well not be inserted soon.
+    #[inline(always)]
+    pub fn prefetch_filter(&self, tiles: Tiles) {
         if self.filtering {
             prefetch(&self.filter[place(tiles).0]);
         }
@@ -87,9 +95,34 @@ fn mark(filter: &mut [u64], tiles: Tiles) -> bool {
     before & bits == bits
 }
 
-/// A board's word in the filter, and its two bits there.
+/// A board's word in the filter, and its three bits there.
 #[inline(always)]
 fn place(tiles: Tiles) -> (usize, u64) {
-    let hash = BoardMap::<()>::hash(tiles) >> 32;
-    ((hash >> 12) as usize % FILTER_WORDS, 1 << (hash % 64) | 1 << (hash / 64 % 64))
+    let hash = BoardMap::<()>::hash(tiles) >> 26;
+    ((hash >> 18) as usize % FILTER_WORDS, 1 << (hash % 64) | 1 << (hash / 64 % 64) | 1 << (hash / 4096 % 64))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::search::Budget;
+
+    #[test]
+    fn it_is_exact_before_and_after_the_filter_starts() {
+        let (mut closed, mut meter) = (Closed::default(), Meter::new(Budget::unlimited()));
+        for _ in 0..2 {
+            let mut plain = HashSet::new();
+            for fresh in 1..500_000_u64 {
+                // Repeats of a moment ago, which are still delayed, and of long ago.
+                for key in [fresh, fresh - fresh % 37 + 1, fresh / 2 + 1] {
+                    closed.make_room(1, &mut meter).unwrap();
+                    assert_eq!(closed.insert(Tiles(key)), plain.insert(key));
+                }
+            }
+            assert!(closed.filtering);
+            closed.clear(&mut meter);
+        }
+    }
 }

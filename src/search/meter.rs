@@ -1,8 +1,8 @@
 //! Counting a solve's work, and holding it to its limits.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -10,10 +10,14 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
 /// Reading the clock this rarely costs under a percent of the fastest search.
 const EXPANSIONS_PER_CHECK: u64 = 2048;
+/// No machine lacks this much memory.
+const ALWAYS_AVAILABLE: u64 = 32 << 20;
 
 /// What stopped a solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+// A whole word, or a `Result<Answer, Limit>` is copied in pieces that stall the processor.
+#[repr(u64)]
 #[expect(missing_docs, reason = "each message says it")]
 pub enum Limit {
     #[error("node limit")]
@@ -70,22 +74,34 @@ impl StopFlag {
 pub struct Budget {
     pub limits: Limits,
     pub stop: StopFlag,
-    total_bytes: u64,
-    free_bytes: AtomicU64,
+    /// Asked of the system when it is first needed, since asking takes longer than a small job.
+    total_bytes: OnceLock<u64>,
+    used_bytes: AtomicU64,
 }
 
 impl Budget {
-    /// A budget of three quarters of the memory that is available now.
+    /// A budget of three quarters of the memory that is available.
     pub fn new(limits: Limits, stop: StopFlag) -> Arc<Self> {
-        Self::with_bytes(limits, stop, available_memory().unwrap_or(u64::MAX) / 4 * 3)
-    }
-
-    pub fn with_bytes(limits: Limits, stop: StopFlag, total_bytes: u64) -> Arc<Self> {
-        Arc::new(Self { limits, stop, total_bytes, free_bytes: total_bytes.into() })
+        Arc::new(Self { limits, stop, total_bytes: OnceLock::new(), used_bytes: 0.into() })
     }
 
     pub fn unlimited() -> Arc<Self> {
-        Self::with_bytes(Limits::default(), StopFlag::default(), u64::MAX)
+        Self::with_bytes(u64::MAX)
+    }
+
+    fn with_bytes(total: u64) -> Arc<Self> {
+        Arc::new(Self {
+            limits: Limits::default(),
+            stop: StopFlag::default(),
+            total_bytes: total.into(),
+            used_bytes: 0.into(),
+        })
+    }
+
+    #[inline]
+    fn has_room_for(&self, bytes: u64) -> bool {
+        let total = || available_memory().unwrap_or(u64::MAX) / 4 * 3;
+        bytes <= ALWAYS_AVAILABLE || bytes <= *self.total_bytes.get_or_init(total)
     }
 }
 
@@ -162,8 +178,8 @@ impl Meter {
         {
             return Err(Limit::Memory);
         }
-        let take = |free: u64| free.checked_sub(bytes);
-        self.budget.free_bytes.fetch_update(Relaxed, Relaxed, take).map_err(|_| Limit::Memory)?;
+        let take = |used: u64| used.checked_add(bytes).filter(|&used| self.budget.has_room_for(used));
+        self.budget.used_bytes.fetch_update(Relaxed, Relaxed, take).map_err(|_| Limit::Memory)?;
         self.held_bytes += bytes;
         Ok(())
     }
@@ -172,7 +188,7 @@ impl Meter {
     pub fn release(&mut self, bytes: usize) {
         let bytes = self.held_bytes.min(bytes as u64);
         self.held_bytes -= bytes;
-        self.budget.free_bytes.fetch_add(bytes, Relaxed);
+        self.budget.used_bytes.fetch_sub(bytes, Relaxed);
     }
 
     /// How many boards may be expanded, at least one, before asking again.
@@ -228,11 +244,12 @@ impl Meter {
     #[inline]
     pub(super) fn holds_too_much(&self) -> bool {
         // Fresh memory is slow, so buffers are kept while all of them together leave most of the budget free.
-        self.held_bytes > 0 && self.budget.free_bytes.load(Relaxed) < self.budget.total_bytes / 8 * 7
+        self.held_bytes > 0
+            && !self.budget.has_room_for(self.budget.used_bytes.load(Relaxed).saturating_mul(8))
     }
 
     pub(super) fn release_all(&mut self) {
-        self.budget.free_bytes.fetch_add(std::mem::take(&mut self.held_bytes), Relaxed);
+        self.budget.used_bytes.fetch_sub(std::mem::take(&mut self.held_bytes), Relaxed);
     }
 }
 
@@ -248,20 +265,20 @@ mod tests {
 
     #[test]
     fn meters_share_one_budget() {
-        let budget = Budget::with_bytes(Limits::default(), StopFlag::default(), 100);
+        let budget = Budget::with_bytes(100 << 20);
         let (mut first, mut second) = (Meter::new(budget.clone()), Meter::new(budget));
-        assert_eq!(first.claim(70), Ok(()));
-        assert_eq!(second.claim(31), Err(Limit::Memory));
-        first.release(1);
-        assert_eq!(second.claim(31), Ok(()));
+        assert_eq!(first.claim(70 << 20), Ok(()));
+        assert_eq!(second.claim(31 << 20), Err(Limit::Memory));
+        first.release(1 << 20);
+        assert_eq!(second.claim(31 << 20), Ok(()));
         drop(first);
-        assert_eq!(second.claim(69), Ok(()));
+        assert_eq!(second.claim(69 << 20), Ok(()));
     }
 
     #[test]
     fn the_node_limit_is_exact() {
         let limits = Limits { nodes: Some(5000), ..Limits::default() };
-        let mut meter = Meter::new(Budget::with_bytes(limits, StopFlag::default(), 0));
+        let mut meter = Meter::new(Budget::new(limits, StopFlag::default()));
         let stopped = std::iter::repeat_with(|| meter.expand(2)).find_map(Result::err);
         assert_eq!(stopped, Some(Limit::Nodes));
         assert_eq!(meter.counters(), Counters { expanded: 5000, generated: 10_000, stored: 0 });

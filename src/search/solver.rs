@@ -1,5 +1,5 @@
 use super::{Limit, Meter};
-use crate::puzzle::{Answer, Instance, Path};
+use crate::puzzle::{Answer, Board, Instance, Path, Size};
 
 /// Anything that solves instances. Each thread gets a solver of its own.
 ///
@@ -26,10 +26,22 @@ pub struct Canonical<S>(pub S);
 
 impl<S: Search> Solver for Canonical<S> {
     fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit> {
-        let instance = instance.canonical();
+        // On the 8-puzzle this is half of a table look-up's work, so it is compiled with the size known.
+        match instance.size() {
+            Size::EIGHT => self.solve_sized(instance, Size::EIGHT, meter),
+            size => self.solve_sized(instance, size, meter),
+        }
+    }
+}
+
+impl<S: Search> Canonical<S> {
+    #[inline(always)]
+    fn solve_sized(&mut self, instance: Instance, size: Size, meter: &mut Meter) -> Result<Answer, Limit> {
+        let goal = Board::from_packed(size, instance.goal().packed());
+        let instance = Instance::towards(goal, instance.start().packed()).canonical();
         if instance.start() == instance.goal() {
             Ok(Answer::Path(Path::new()))
-        } else if instance.is_solvable() {
+        } else if instance.start().parity() == instance.goal().blank_parity() {
             self.0.search(instance, meter).map(Answer::Path)
         } else {
             Ok(Answer::Unsolvable)

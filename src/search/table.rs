@@ -146,7 +146,7 @@ fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
 }
 
 impl Search for Arc<Table> {
-    #[inline]
+    #[inline(always)]
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         meter.store(self.boards);
         Ok(self.path(instance))

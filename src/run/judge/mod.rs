@@ -63,7 +63,7 @@ impl Trial<'_> {
             setup: Duration::ZERO,
         };
         let policy = Policy { repeats: 1, halt_on_mishap: true, deadline: None };
-        let budget = Budget::with_bytes(Limits::default(), self.program.stop.clone(), 0);
+        let budget = Budget::new(Limits::default(), self.program.stop.clone());
         let mut pipeline = Pipeline::new(vec![entrant], &[self.goals()], self.setup, budget, policy);
 
         let generators = self.generators()?;
