@@ -13,3 +13,6 @@ pub use cross_check::{Best, Entry, Evidence, Ruling, Source, Witness, worse};
 pub use failure::Failure;
 pub use outcome::{Outcome, Status, Verdict};
 pub use replay::replay;
+
+#[cfg(test)]
+mod tests;

@@ -91,7 +91,10 @@ impl Reader<'_> {
         if length > 0 {
             self.words.peek()?;
         }
-        let word = self.words.next_if(|&word| word != "Case").unwrap_or("");
+        let word = self
+            .words
+            .next_if(|&word| word != "Case" && (length > 0 || path(word, false).is_ok()))
+            .unwrap_or("");
         Some(
             path(word, false)
                 .map_or_else(|fault| fault, |path| Outcome::Answer(Claim::counted(length, path))),

@@ -32,7 +32,7 @@ impl Timer {
         Self { cost, streak: 0, usual: Duration::ZERO }
     }
 
-    /// Calls `solve` for `0..count`, and returns the times in nanoseconds. `solve` says whether it did real
+    /// Calls `solve` for `0..count`, and returns the times in nanoseconds, never 0. `solve` says whether it did real
     /// work, which ends a block so that a hard instance does not share its time with easy ones.
     #[inline]
     pub fn time(
@@ -52,8 +52,8 @@ impl Timer {
                 times.resize(times.len() + easy, self.usual.as_nanos() as u64);
                 (elapsed, sharing) = (elapsed.saturating_sub(self.usual * easy as u32), 1);
             }
-            self.usual = elapsed / sharing as u32;
-            times.resize(times.len() + sharing, (self.usual.as_nanos() as u64).max(1));
+            self.usual = (elapsed / sharing as u32).max(Duration::from_nanos(1));
+            times.resize(times.len() + sharing, self.usual.as_nanos() as u64);
             self.streak = if self.usual < SHORT * self.cost { self.streak + sharing } else { 0 };
         }
         times
@@ -84,6 +84,13 @@ mod tests {
     #[test]
     fn long_solves_are_timed_alone_without_the_clocks_cost() {
         assert_eq!(time(&[5000, 7000, 9000]), (vec![5000, 7000, 9000], 6));
+    }
+
+    #[test]
+    fn no_time_is_zero() {
+        let mut solves = vec![0; 100];
+        solves[90] = 5000;
+        assert_eq!(time(&solves).0.into_iter().min(), Some(1));
     }
 
     #[test]

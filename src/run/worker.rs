@@ -132,12 +132,12 @@ impl Solvers {
 
     fn attempt(&mut self, instances: &[Instance]) -> Timed {
         // Filled in advance, so that the faults on its fresh pages are not timed.
-        let (mut attempts, mut timer) = (vec![Attempt::UNSUPPORTED; instances.len()], self.timer.clone());
-        let times = timer.time(instances.len(), Instant::now, |index| {
+        let (mut attempts, mut clock) = (vec![Attempt::UNSUPPORTED; instances.len()], self.timer.clone());
+        let times = clock.time(instances.len(), Instant::now, |index| {
             attempts[index] = self.solve(instances[index]);
             attempts[index].counters.generated > REAL_WORK
         });
-        self.timer = timer;
+        self.timer = clock;
         Timed { attempts, times }
     }
 

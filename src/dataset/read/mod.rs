@@ -103,3 +103,6 @@ fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Pars
     ensure!(column.is_none(), "it is no table with a column `{}`", column.map_or("", String::as_str));
     Ok(Box::new(text::Text::new(given, options.judge)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -129,7 +129,8 @@ impl Scanner {
         let starts_grid = width(text)
             .is_some_and(|width| width > 1 && self::width(&self.next.text) == Some(width))
             && is_one_word(text) == is_one_word(&self.next.text);
-        if !starts_grid && let Some(stated) = stated_size(text, width(&self.next.text)) {
+        let can_be_row = starts_grid && Written::scan(text).is_ok_and(|row| !row.repeats_a_tile());
+        if !can_be_row && let Some(stated) = stated_size(text, width(&self.next.text)) {
             let stated = stated?;
             ensure!(
                 self.size.is_none_or(|given| given == stated),
@@ -228,14 +229,8 @@ impl Scanner {
                 self.count = Some(number);
                 Ok(None)
             }
-            Some(number) if self.items <= 1 || self.numbered => {
-                if self.items == 1 && !self.numbered {
-                    ensure!(
-                        self.count.take().is_some(),
-                        "the number {} above this board is not its side",
-                        number.value
-                    );
-                }
+            // What seemed a count was the first board's id, if the second has a number too.
+            Some(number) if self.numbered || (self.items == 1 && self.count.take().is_some()) => {
                 self.numbered = true;
                 Ok(Some(Label::number(number.value)))
             }

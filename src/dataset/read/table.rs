@@ -134,7 +134,8 @@ impl Table {
     }
 
     fn is_a_row(&self, line: &str) -> bool {
-        let start = line.split(self.cells.delimiter).nth(self.header.start);
+        let quoted = line.split('"').next().unwrap_or(line);
+        let start = quoted.split(self.cells.delimiter).nth(self.header.start);
         start.is_some_and(|cell| {
             notation::Written::board_tiles(cell).is_ok_and(|board| board.tiles().len() > 4)
         })

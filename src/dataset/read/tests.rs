@@ -1,0 +1,175 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::dataset::{Claim, Columns, Label, Random};
+
+fn read_with(bytes: &[u8], options: &Options) -> Result<Vec<Record>> {
+    records(Box::new(std::io::Cursor::new(bytes.to_vec())), Path::new("f"), options)?.collect()
+}
+
+/// The records as `id start goal [answer]`, or the error. `flags` may hold a goal, a size and a format.
+fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
+    let flags = || flags.split_whitespace();
+    let (size, goal) = (
+        flags().find_map(|flag| flag.parse().ok()),
+        flags().find_map(|flag| flag.parse().ok().map(Goal::Named)),
+    );
+    let options = Options { size, goal, judge: flags().find_map(Judge::named), ..Options::default() };
+    let describe = |record: &Record| {
+        let answer = record.expected.as_ref().map(|claim| format!(" [{claim}]")).unwrap_or_default();
+        format!("{} {} {}{answer}", record.id, record.instance.start(), record.instance.goal())
+    };
+    read_with(text.as_ref(), &options).map_or_else(
+        |error| error.to_string(),
+        |records| records.iter().map(describe).collect::<Vec<_>>().join("; "),
+    )
+}
+
+const TWO: &str = "1 12X453786 12345678X; 2 X13425786 12345678X";
+
+#[test]
+fn tables_as_people_save_them() {
+    for text in [
+        "id,size,start,goal\n1,3x3,12X453786,12345678X\n2,3x3,X13425786,12345678X\n",
+        "Goal ; START ;Notes\r12345678X; 12X453786 ;a, b\r\r;;\r12345678X;013425786",
+        "sep=\t\nMy puzzles, week 3\n\nstart\tgoal\n12X453786\tblank-last\nstart\tgoal\nX13425786\tblank-last\nThat is all\t\n",
+        "\u{feff}note,start,goal\r\n\"two\r\nlines\", \"[1, 2, 0, 4, 5, 3, 7, 8, 6]\",123456780\r\n,\"0 1 3\n4 2 5\n7 8 6\",123456780,,\r\n",
+        "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",123,123456780\n# next\n013/425/786,1234,123456780\n",
+    ] {
+        assert_eq!(read(text, ""), TWO, "{text}");
+    }
+}
+
+#[test]
+fn plain_text_as_people_type_it() {
+    for text in [
+        "120453786\n013425786",
+        "Week 3, made on 2024-01-15\n-----\n1 2 0 4 5 3 7 8 6 # easy\n\n// harder\n0,1,3,4,2,5,7,8,6\n",
+        "1 1 2 0 4 5 3 7 8 6\n2 0 1 3 4 2 5 7 8 6\n",
+        "1. 12x453786\n2. x13425786\n",
+        "1: [[1,2,0],[4,5,3],[7,8,6]]\n2: [[0,1,3],[4,2,5],[7,8,6]]\n",
+        "board\n\"[1, 2, 0, 4, 5, 3, 7, 8, 6]\"\n\"[0, 1, 3, 4, 2, 5, 7, 8, 6]\"\n",
+        "1 2 _\n4 5 3\n7 8 6\n_ 1 3\n4 2 5\n7 8 6\n",
+        "3\n1 2 0\n4 5 3\n7 8 6\n\n3\n0 1 3\n4 2 5\n7 8 6\n",
+        "2\n3x3\n120\n453\n786\n3 3\n013\n425\n786\n",
+        "1\n1 2 0\n4 5 3\n7 8 6\n2\n0 1 3\n4 2 5\n7 8 6\n",
+        "Puzzle 1:\n+-+-+-+\n|1|2|.|\n+-+-+-+\n|4|5|3|\n+-+-+-+\n|7|8|6|\nPuzzle 2:\n[[0 1 3]\n [4 2 5]\n [7 8 6]]\n",
+        "2\n120453786\n013425786\n",
+    ] {
+        assert_eq!(read(text, "blank-last"), TWO, "{text}");
+    }
+}
+
+#[test]
+fn plain_text_with_goals() {
+    for text in [
+        "120453786 123456780\n013425786 123456780\n",
+        "1 2 0 4 5 3 7 8 6 -> 1 2 3 4 5 6 7 8 0\n0 1 3 4 2 5 7 8 6 -> 1 2 3 4 5 6 7 8 0\n",
+        "1,120453786,123456780\n2,013425786,123456780\n",
+        "2\n12X453786\n12345678X\nX13425786\n12345678X\n",
+        "Goal state:\n1 2 3\n4 5 6\n7 8 0\nStarts:\n120453786\n013425786\n",
+        "120453786\ngoal: 123456780\n013425786\ngoal: 123456780\n",
+    ] {
+        assert_eq!(read(text, ""), TWO, "{text}");
+    }
+}
+
+#[test]
+fn a_first_row_that_is_a_board_of_its_own_is_still_a_row() {
+    let solved = "X 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15";
+    for text in ["0 1 2 3\n4 5 6 7\n8 9 10 11\n12 13 14 15\n", "0 1 2 3 4 5 6 7\n8 9 10 11 12 13 14 15\n"] {
+        assert_eq!(read(text, "blank-first"), format!("1 {solved} {solved}"));
+    }
+    assert_eq!(read("0 1 2\n3 4 5\n6 7 8\n", "blank-first"), "1 X12345678 X12345678");
+    assert_eq!(read("0 1 2 3\n3 2 1 0\n", "blank-first"), "1 X123 X123; 2 321X X123");
+    assert_eq!(read("0 1 2\n3 4 5\n5 4 3\n2 1 0\n", "blank-first"), "1 X12345 X12345; 2 54321X X12345");
+    assert_eq!(read("5 1 2 3 4 5 0\n", "blank-last 3x2"), "5 12345X 12345X");
+}
+
+#[test]
+fn a_count_that_looks_like_a_board_is_still_a_count() {
+    for format in ["", "hdu3567"] {
+        assert_eq!(read(format!("1230\n{}", "12345678X\n".repeat(2460)), format).split("; ").count(), 1230);
+        assert_eq!(read(format!("3\n{}", "12345678X\n".repeat(6)), format).split("; ").count(), 3);
+    }
+}
+
+#[test]
+fn expected_answers() {
+    let text = "start,length,path\n1230,0,\n1203,1.0,R\n2130,Unsolvable,\n1032,1,\n1032,,\n1032,2,d\n";
+    assert_eq!(
+        read(text, "blank-last"),
+        "1 123X 123X [0]; 2 12X3 123X [1 r]; 3 213X 123X [unsolvable]; 4 1X32 123X [1]; 5 1X32 123X; 6 1X32 123X [2 d]"
+    );
+}
+
+#[test]
+fn utf_16_is_read_by_its_mark() {
+    let units = || "\u{feff}120453786\r\n013425786\r\n".encode_utf16();
+    assert_eq!(read(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "blank-last"), TWO);
+    assert_eq!(read(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "blank-last"), TWO);
+    assert!(
+        read(units().skip(1).flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "blank-last")
+            .contains("save the file as UTF-8")
+    );
+    assert!(read(b"id,start\ncaf\xe9,120453786\n", "blank-last").contains("line 2: the id is not UTF-8"));
+}
+
+#[test]
+fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
+    let five = "5\n1 2 3 4 5\n6 7 8 9 10\n11 12 13 14 15\n16 17 18 19 20\n21 22 23 24 0\n";
+    for (text, line, cause) in [
+        ("120453786\n12O453786\n", 2, "is not a tile"),
+        ("120453786\r13425786\r", 2, "dropped a leading zero"),
+        ("1 2 0 4 5 3 7 8 6\n1 2 0 4 five 3 7 8 6\n", 2, "`five` is not a tile"),
+        ("(1,0,6,8,7,5,4,2)\n(1,0,6,8,7,5,4,2,3)\n", 1, "tile 3 is missing"),
+        ("7 1 2 0 4 5 3 7 8 6\n8 1 2 0 4 5 3 7 6\n", 2, "8 cells"),
+        ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
+        ("120453786 2\n", 1, "repeated"),
+        ("120453786\n1204\n120453786\n120453786\n", 2, "1204"),
+        ("1 2 0\n4 5 3\n7 8 8\n1 2 0\n4 5 3\n7 8 6\n", 1, "tile 8 is repeated and tile 6 is missing"),
+        ("1 2 0\n4 5 3\n7 8 6\n\n1 2 0\n4 5 3\n", 5, "this grid has 2 rows"),
+        ("3\n1 2 0\n4 5 3\n", 1, "the count is 3"),
+        ("1 2 0\n4 5 3\n7 8\n", 3, "7 8"),
+        ("3\n120453786\n013425786\n", 1, "the count is 3, but there are 2"),
+        (five, 2, "limit of 16 cells"),
+        (&"1".repeat(70_000), 1, "longer than the limit of 65536 bytes"),
+        ("id,start\n1,120453786\n2,\n", 3, "there are no tiles"),
+        ("id,start\n1,13425786\n", 2, "dropped a leading zero"),
+        ("id,start\n1,1.2E+08\n", 2, "is not a tile"),
+        ("id,start\n1,[1,2,0,4,5,3,7,8,6]\n", 2, "needs quotation marks"),
+        ("start,note\n120453786,\"a\n013425786,b\"\n", 2, "not closed before the next row"),
+        ("start,note\n120453786,\"a\n", 2, "never closed"),
+        ("size,start\n2x3,120453786\n", 2, "a 2x3 board has 6"),
+        ("start,goal\n120453786,1230\n", 2, "the goal `1230`"),
+        ("start,goal\n120453786,012345678\n", 2, "--goal is for files without goals"),
+        ("start,length\n120453786,two\n", 2, "the length `two`"),
+        ("start,path\n120453786,dx\n", 2, "`x` is not a move"),
+    ] {
+        let error = read(text, "blank-last");
+        assert!(
+            error.starts_with(&format!("f, line {line}: ")) && error.contains(cause),
+            "{text:.200}\n{error}"
+        );
+    }
+    assert!(read("1\n12X453786\n", "hdu3567").contains("line 2: this start has no goal after it"));
+    assert!(read("12X453786 12345678X\n", "hdu3567").contains("where the number of cases should"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_written_dataset_reads_back_equal(rows in proptest::collection::vec(("[ -~\té\n]{0,12}[a-z0-9]", any::<u64>(), "[dlru]{0,150}"), 1..20)) {
+        let record = |(id, seed, path): &(String, u64, String)| {
+            let mut random = Random::new(*seed, 0);
+            let size = Size::all().nth(random.below(19)).unwrap();
+            let instance = Instance::new(random.board(size), random.board(size)).unwrap();
+            let claims = [None, Some(Claim::Unsolvable), Some(Claim::Length(7)), Some(Claim::Path(path.parse().unwrap()))];
+            Record { id: Label::new(id), instance, expected: claims[random.below(4)].clone() }
+        };
+        let (written, columns) = (rows.iter().map(record).collect::<Vec<_>>(), Columns { answers: true });
+        let bytes = [columns.header().as_bytes(), &columns.rows(written.clone())].concat();
+        prop_assert_eq!(read_with(&bytes, &Options::default()).unwrap(), written);
+    }
+}
