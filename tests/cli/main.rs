@@ -1,0 +1,12 @@
+//! The command line, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod compare;
+mod docs;
+mod generate;
+mod reading;
+mod report;
+mod resume;
+mod run;
+mod solve;

@@ -1,0 +1,117 @@
+//! Runs that are interrupted, killed, cut short or split up end with the same rows.
+
+use crate::common::{Row, Sandbox, finish, wait_until};
+
+const RUN: &str = "run d.csv -a idastar,table --repeats 1";
+
+fn with_dataset(count: u32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, &format!("generate --seed 1 --count {count} --unsolvable 0.1 -o d.csv"));
+    sandbox
+}
+
+fn untimed(sandbox: &Sandbox, folder: &str) -> Vec<Row> {
+    let mut rows = sandbox.rows(&format!("{folder}/results.csv"));
+    rows.iter_mut().for_each(|row| drop(row.remove("time_ns")));
+    rows
+}
+
+#[test]
+fn rows_do_not_depend_on_threads() {
+    let sandbox = with_dataset(3000);
+    sandbox.run(0, &format!("{RUN} --threads 1 --out one"));
+    sandbox.run(0, &format!("{RUN} --threads 7 --out seven"));
+    assert!(untimed(&sandbox, "one") == untimed(&sandbox, "seven"));
+}
+
+#[test]
+fn a_run_resumes_from_wherever_its_file_was_cut() {
+    let sandbox = with_dataset(20);
+    sandbox.run(0, &format!("{RUN} --out whole"));
+    let (rows, manifest) = (
+        sandbox.read("whole/results.csv"),
+        sandbox.read("whole/run.json").replace("\"finished\": true", "\"finished\": false"),
+    );
+    let line_ends: Vec<_> = rows.match_indices('\n').map(|(at, _)| at + 1).collect();
+    for cut in
+        [0, 10, line_ends[0], line_ends[1], line_ends[2], line_ends[8] - 1, line_ends[9] + 30, rows.len()]
+    {
+        sandbox.write("cut/run.json", &manifest);
+        sandbox.write("cut/results.csv", &rows[..cut]);
+        sandbox.run(0, &format!("{RUN} --out cut --resume")).has("All checks passed.");
+        assert_eq!(untimed(&sandbox, "cut"), untimed(&sandbox, "whole"), "cut at {cut}");
+    }
+}
+
+#[test]
+fn resuming_refuses_any_change() {
+    let sandbox = with_dataset(20);
+    sandbox.run(0, &format!("{RUN} --out o"));
+    let rows = sandbox.read("o/results.csv");
+    sandbox.refuses("run d.csv -a table --repeats 1 --out o --resume", "the algorithms differ");
+    sandbox.refuses("run d.csv -a idastar,table --out o --resume", "the repeats differ");
+    sandbox.refuses(&format!("{RUN} --node-limit 9 --out o --resume"), "the limits differ");
+    sandbox.refuses(&format!("{RUN} --shard 1/2 --out o --resume"), "the shards differ");
+    sandbox.run(0, "generate --seed 2 --count 20 -o d.csv");
+    sandbox.refuses(&format!("{RUN} --out o --resume"), "the datasets differ");
+    assert_eq!(sandbox.read("o/results.csv"), rows);
+}
+
+#[test]
+fn a_killed_run_leaves_no_lock_and_a_live_one_keeps_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.txt", "15 14 0 4 11 1 6 13 7 5 8 9 3 2 10 12\n");
+    let run = "run d.txt --goal blank-first -a idastar --time-limit 3s --out o --resume";
+    let mut child = sandbox.spawn(run);
+    wait_until(|| sandbox.path("o/run.json").exists());
+    sandbox.refuses(run, "another run is writing to o");
+    child.kill().unwrap();
+    finish(child);
+    sandbox.refuses("compare o o", "unfinished");
+    sandbox.run(0, run);
+    assert_eq!(sandbox.column("o/results.csv", "status"), ["limit"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_finished_rows() {
+    let sandbox = Sandbox::new();
+    let easy = "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n".repeat(200_000);
+    sandbox.write(
+        "d.txt",
+        easy + "0 11 9 13 12 15 10 14 3 7 6 2 4 8 5 1\n"
+            + "0 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1\n0 15 14 13 12 11 10 9 8 7 6 5 4 3 1 2\n",
+    );
+    let child = sandbox.spawn("run d.txt --goal blank-first -a idastar --out o");
+    wait_until(|| sandbox.path("o/results.csv").metadata().is_ok_and(|file| file.len() > 1000));
+    crate::common::interrupt(&child);
+    assert_eq!(finish(child).status, 130);
+    assert!(sandbox.read("o/run.json").contains("\"finished\": false"));
+    assert!(sandbox.read("o/results.csv").lines().nth(1).unwrap().contains(",solved,1,l,"));
+}
+
+#[test]
+fn shards_merge_into_the_whole_run() {
+    let sandbox = with_dataset(10);
+    sandbox.run(0, &format!("{RUN} --out whole"));
+    for shard in 1..=3 {
+        sandbox.run(0, &format!("{RUN} --shard {shard}/3 --out s{shard}"));
+    }
+    sandbox.run(0, "run d.csv -a table --shard 3/3 --out other");
+    sandbox.refuses("report s1 s2 s3", "--out");
+    sandbox.refuses("report s1 s3 --out m", "shard 2/3 is missing");
+    sandbox.refuses("report s1 s2 s2 s3 --out m", "shard 2/3 is repeated");
+    sandbox.refuses("report s1 s2 other --out m", "the algorithms differ");
+    sandbox.refuses("report s1 s2 s3 --out whole", "already holds a run");
+    sandbox.run(0, "report s3 s1 s2 --out m").has("20 answers confirmed");
+    assert_eq!(untimed(&sandbox, "m"), untimed(&sandbox, "whole"));
+    sandbox.run(0, "compare whole m");
+}
+
+#[test]
+fn a_shard_may_be_empty() {
+    let sandbox = with_dataset(1);
+    sandbox.run(0, &format!("{RUN} --shard 1/2 --out s1"));
+    sandbox.run(0, &format!("{RUN} --shard 2/2 --out s2"));
+    sandbox.run(0, "report s1 s2 --out m").has("2 answers confirmed");
+}

@@ -1,0 +1,36 @@
+//! Showing that the checks can fail. This program runs itself as a tilebench with wrong solvers, and as
+//! wrong programs for the judge.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[cfg(unix)]
+mod judging;
+#[cfg(unix)]
+mod programs;
+mod solvers;
+mod verdicts;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+
+fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args().skip(1).collect();
+    match words.first().map(String::as_str) {
+        Some("run" | "verify" | "solve") => return tilebench::main(solvers::registry()),
+        #[cfg(unix)]
+        Some("program") => return programs::main(&words[1], &words[2]),
+        _ => {}
+    }
+    let tests = verdicts::tests().into_iter();
+    #[cfg(unix)]
+    let tests = tests.chain(judging::tests());
+    libtest_mimic::run(&Arguments::from_args(), tests.collect()).exit_code()
+}
+
+fn test(name: &str, body: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        body();
+        Ok(())
+    })
+}

@@ -1,0 +1,102 @@
+//! Contestants' programs, each with one fault.
+
+use std::io::Write;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
+
+use tilebench::{Answer, Board, Instance, Move, Path, Registry};
+
+use crate::solvers::bidirectional;
+
+fn cases(format: &str) -> Vec<Instance> {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let lines: Vec<_> = input.lines().collect();
+    let pair = |start: &str, goal: &str| {
+        Instance::new(start.parse().unwrap(), goal.parse::<Board>().unwrap()).unwrap()
+    };
+    match format {
+        "hdu3567" => lines[1..].chunks(2).map(|boards| pair(boards[0], boards[1])).collect(),
+        "uva10181" => lines[1..]
+            .chunks(4)
+            .map(|rows| pair(&rows.join("/"), "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"))
+            .collect(),
+        _ => lines
+            .iter()
+            .map(|start| pair(start, if format == "p1379" { "123804765" } else { "123456780" }))
+            .collect(),
+    }
+}
+
+fn sleep() -> ! {
+    // The tests look for this process by the number that it leaves.
+    std::fs::write(format!("asleep-{}", std::process::id()), "").unwrap();
+    loop {
+        std::thread::sleep(Duration::from_secs(1));
+    }
+}
+
+fn with_detour(case: Instance, path: &Path) -> Path {
+    let (first, _) = case.start().successors().next().unwrap();
+    [first, first.opposite()].into_iter().chain(path.moves()).collect()
+}
+
+pub fn main(format: &str, fault: &str) -> ExitCode {
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    match fault {
+        "never-reads" => sleep(),
+        "flood" => loop {
+            out.write_all(b"ddddddd\n").unwrap();
+        },
+        "noisy" => std::io::stderr().write_all(&vec![b'.'; 1 << 20]).unwrap(),
+        "child" => {
+            let mut command = Command::new(std::env::current_exe().unwrap());
+            drop(command.args(["program", format, "never-reads"]).stdin(Stdio::null()).spawn().unwrap());
+        }
+        "hog" => {
+            let _memory = std::hint::black_box(vec![1_u8; 200 << 20]);
+            sleep();
+        }
+        _ => {}
+    }
+    let cases = cases(format);
+    let mut session = Registry::builtin().get("idastar").unwrap().session(&cases).unwrap();
+    let mut dirty = false;
+    for (number, &case) in (1..).zip(&cases).take(if fault == "first-only" { 1 } else { usize::MAX }) {
+        let Answer::Path(right) = session.solve(case).unwrap() else {
+            writeln!(
+                out,
+                "{}",
+                if format == "uva10181" { "This puzzle is not solvable." } else { "unsolvable" }
+            )
+            .unwrap();
+            continue;
+        };
+        let path = match fault {
+            "hang" if right.len() >= 3 => sleep(),
+            "crash" if right.len() >= 4 => {
+                writeln!(std::io::stderr(), "last words").unwrap();
+                std::process::abort()
+            }
+            "rare" if right.len() > 12 && case.start().rank() % 5000 == 7 => with_detour(case, &right),
+            "longer" if right.len() >= 5 => with_detour(case, &right),
+            "state" if dirty && !right.is_empty() => with_detour(case, &right),
+            "first-meeting" | "backward-ties" => match bidirectional(case, fault == "first-meeting") {
+                Answer::Path(path) => path,
+                Answer::Unsolvable => unreachable!(),
+            },
+            _ => right.clone(),
+        };
+        dirty |= right.moves().filter(|&direction| direction == Move::Up).count() >= 2;
+        match format {
+            "hdu3567" => writeln!(out, "Case {number}: {}\n{path}", path.len()),
+            "p1379" => write!(out, "{}", path.len()),
+            "uva10181" => writeln!(out, "{}", path.to_string().to_uppercase()),
+            _ => writeln!(out, "{path}"),
+        }
+        .unwrap();
+    }
+    if fault == "extra" {
+        writeln!(out, "done").unwrap();
+    }
+    ExitCode::SUCCESS
+}
