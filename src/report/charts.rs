@@ -13,7 +13,15 @@ const MOST_POINTS: u64 = 100;
 
 pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
     let lines = |name, title, x, y, points: &dyn Fn(&AlgorithmSummary) -> Vec<(f64, f64)>| {
-        let lines = series(dataset, |algorithm| Some(points(algorithm)).filter(|points| !points.is_empty()));
+        let mut lines =
+            series(dataset, |algorithm| Some(points(algorithm)).filter(|points| !points.is_empty()));
+        // A line that lies exactly on an earlier one is drawn as that one, and its label says so.
+        for later in 0..lines.len() {
+            if let Some(first) = lines[..later].iter().position(|line| line.data == lines[later].data) {
+                lines[later].number = lines[first].number;
+                lines[later].name.insert_str(0, "= ");
+            }
+        }
         (!lines.is_empty()).then_some(Chart { name, title, x, plot: Plot::Lines(y, lines) })
     };
     let mut boxes = series(dataset, percentiles);

@@ -1,12 +1,13 @@
 //! report.html: one file that needs no network. Maud escapes all text that goes into it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytesize::ByteSize;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{self, Chart};
 use super::summary::{DatasetSummary, Depth, Grade};
+use super::tally::Tally;
 use super::units::{count, counted, time};
 use super::{Grid, Summary};
 use crate::dataset::printable;
@@ -74,25 +75,31 @@ fn table(grid: &Grid) -> Markup {
 
 /// The table that textbooks print.
 fn branching_factors(dataset: &DatasetSummary) -> Option<Grid> {
-    let searches: Vec<_> = dataset
-        .algorithms
-        .iter()
-        .filter(|algorithm| algorithm.tally.means().is_some_and(|means| means.generated > 0.0))
-        .collect();
-    let depths: BTreeSet<_> = searches.iter().flat_map(|algorithm| algorithm.by_depth.keys()).collect();
-    let row = |&depth: &Depth| {
-        let Depth::Moves(moves @ 1..) = depth else { return None };
-        let cells = searches.iter().map(|algorithm| {
-            let means = algorithm.by_depth.get(&depth)?.means()?;
-            let factor = means.branching_factor(moves).map(|factor| format!(" · {factor:.2}"));
-            Some(count(means.generated.round() as u64) + &factor.unwrap_or_default())
-        });
-        std::iter::once(Some(moves.to_string())).chain(cells).collect()
+    let mut columns: Vec<(String, BTreeMap<u64, String>)> = Vec::new();
+    for algorithm in &dataset.algorithms {
+        let cell = |(depth, tally): (&Depth, &Tally)| {
+            let (&Depth::Moves(moves), means) = (depth, tally.means()?) else { return None };
+            let factor = means.branching_factor(moves)?;
+            Some((moves, format!("{} · {factor:.2}", count(means.generated.round() as u64))))
+        };
+        let cells: BTreeMap<_, _> = algorithm.by_depth.iter().filter_map(cell).collect();
+        // Algorithms that search the same boards share a column.
+        match columns.iter_mut().find(|(_, others)| *others == cells) {
+            Some((names, _)) => names.extend([", ", algorithm.name.as_str()]),
+            None if cells.is_empty() => {}
+            None => columns.push((algorithm.name.to_string(), cells)),
+        }
+    }
+    let depths: BTreeSet<_> = columns.iter().flat_map(|(_, cells)| cells.keys()).collect();
+    let row = |depth: &u64| {
+        Grid::row(
+            std::iter::once(Some(depth.to_string()))
+                .chain(columns.iter().map(|(_, cells)| cells.get(depth).cloned())),
+        )
     };
-    let rows: Vec<_> = depths.into_iter().filter_map(row).collect();
-    let header = std::iter::once("depth".to_owned())
-        .chain(searches.iter().map(|algorithm| algorithm.name.to_string()))
-        .collect();
+    let rows: Vec<_> = depths.into_iter().map(row).collect();
+    let header =
+        std::iter::once("depth".to_owned()).chain(columns.iter().map(|(names, _)| names.clone())).collect();
     let note = "Each cell has the mean number N of boards generated, never counting the move back to the parent, \
                 and the factor b for which b + b² + … to the depth makes N.";
     (!rows.is_empty()).then(|| Grid { header, rows, notes: vec![note.to_owned()] })

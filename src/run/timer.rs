@@ -50,7 +50,8 @@ impl Timer {
             let mut sharing = block.len();
             if let Some(easy) = worked_at {
                 times.resize(times.len() + easy, self.usual.as_nanos() as u64);
-                (elapsed, sharing) = (elapsed.saturating_sub(self.usual * easy as u32), 1);
+                (elapsed, sharing) =
+                    (elapsed.saturating_sub(self.usual * easy as u32).max(elapsed / (easy as u32 + 1)), 1);
             }
             self.usual = (elapsed / sharing as u32).max(Duration::from_nanos(1));
             times.resize(times.len() + sharing, self.usual.as_nanos() as u64);

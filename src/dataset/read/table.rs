@@ -141,12 +141,15 @@ impl Table {
         })
     }
 
-    /// Whether the row is empty, repeats the header, or is a note with no board in it.
+    /// Whether the row is empty, repeats the header, or is a note or a total with no board in it.
     fn is_no_instance(&self) -> bool {
         let (cells, start) = (&self.cells, self.header.start);
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
         let text = cells.iter().collect::<Vec<_>>().join(" ");
-        let is_note = text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
+        let is_total =
+            cells.get(start).is_empty() && cells.iter().any(|cell| plain(cell).starts_with("total"));
+        let is_note =
+            is_total || text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
         let is_ruler = !text.contains(char::is_alphanumeric);
         is_ruler
             || plain(cells.get(start)) == self.header.names[start]
@@ -201,8 +204,9 @@ fn expected(length: Option<&str>, path: Option<&str>) -> Result<Option<Claim>> {
         ensure!(path.is_none(), "an unsolvable pair cannot have a path");
         return Ok(Some(Claim::Unsolvable));
     }
-    // Data frames write whole numbers with `.0` in a column that has gaps.
-    let number = length.strip_suffix(".0").unwrap_or(length).parse().ok();
+    // Data frames and spreadsheets may write a whole number as `22.0` or `2.2E+01`.
+    let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
+    let number = length.parse().ok().and_then(whole);
     let number = number
         .with_context(|| format!("the length `{length:.80}` is neither a whole number nor `unsolvable`"))?;
     Ok(Some(match path {

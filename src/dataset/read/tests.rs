@@ -32,7 +32,7 @@ fn tables_as_people_save_them() {
     for text in [
         "id,size,start,goal\n1,3x3,12X453786,12345678X\n2,3x3,X13425786,12345678X\n",
         "Goal ; START ;Notes\r12345678X; 12X453786 ;a, b\r\r;;\r12345678X;013425786",
-        "sep=\t\nMy puzzles, week 3\n\nstart\tgoal\n12X453786\tblank-last\nstart\tgoal\nX13425786\tblank-last\nThat is all\t\n",
+        "sep=\t\nMy puzzles, week 3\n\nstart\tgoal\n12X453786\tblank-last\nstart\tgoal\nX13425786\tblank-last\nThat is all\t\n\tTotal\t6\n",
         "\u{feff}note,start,goal\r\n\"two\r\nlines\", \"[1, 2, 0, 4, 5, 3, 7, 8, 6]\",123456780\r\n,\"0 1 3\n4 2 5\n7 8 6\",123456780,,\r\n",
         "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",123,123456780\n# next\n013/425/786,1234,123456780\n",
     ] {
@@ -96,7 +96,7 @@ fn a_count_that_looks_like_a_board_is_still_a_count() {
 
 #[test]
 fn expected_answers() {
-    let text = "start,length,path\n1230,0,\n1203,1.0,R\n2130,Unsolvable,\n1032,1,\n1032,,\n1032,2,d\n";
+    let text = "start,length,path\n1230,0,\n1203,1.0E+00,R\n2130,Unsolvable,\n1032,1,\n1032,,\n1032,2,d\n";
     assert_eq!(
         read(text, "blank-last"),
         "1 123X 123X [0]; 2 12X3 123X [1 r]; 3 213X 123X [unsolvable]; 4 1X32 123X [1]; 5 1X32 123X; 6 1X32 123X [2 d]"
