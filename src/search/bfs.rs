@@ -18,32 +18,29 @@ impl<V: Visited> Bfs<V> {
     pub fn new(size: Size, visited: V) -> Self {
         Self { queue: Queue::new(size), visited }
     }
+}
 
-    fn find(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+impl<V: Visited> Search for Bfs<V> {
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { queue, visited } = self;
         let goal = instance.goal().packed();
         queue.restart(instance.start(), meter)?;
         visited.make_room(1, meter)?;
         visited.insert(instance.start().packed());
         loop {
-            visited.make_room(queue.most_visits(), meter)?;
-            let found = queue.expand_some(meter, |child, _| Visit {
+            let successors = queue.generate(meter)?;
+            visited.make_room(successors.len(), meter)?;
+            visited.prefetch(successors.iter().map(|child| child.tiles));
+            let found = queue.sift(meter, |child, _| Visit {
                 new: visited.insert(child.tiles),
                 target: child.tiles == goal,
-            })?;
+            });
             meter.store(queue.len());
             if let Some(node) = found {
+                // Cleared now, so that the cost falls on this instance and not on the next.
+                visited.clear(meter);
                 return Ok(queue.path_to(node));
             }
         }
-    }
-}
-
-impl<V: Visited> Search for Bfs<V> {
-    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
-        let path = self.find(instance, meter)?;
-        // Cleared now, so that the cost falls on this instance and not on the next.
-        self.visited.clear(meter);
-        Ok(path)
     }
 }

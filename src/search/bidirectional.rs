@@ -56,11 +56,13 @@ impl Bidirectional {
         let mark = Mark::new(side, depth + 1);
         let mut meeting = None;
         while queue.depth() == depth && meeting.is_none() {
-            self.marks.make_room(queue.most_visits(), meter)?;
-            meeting = queue.expand_some(meter, |child, _| {
+            let successors = queue.generate(meter)?;
+            self.marks.make_room(successors.len(), meter)?;
+            self.marks.prefetch_all(successors.iter().map(|child| child.tiles));
+            meeting = queue.sift(meter, |child, _| {
                 let (new, mark) = self.marks.insert(child.tiles, mark);
                 Visit { new, target: mark.side() != side }
-            })?;
+            });
             meter.store(queue.len() + other.len());
         }
         Ok(meeting)

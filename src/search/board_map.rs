@@ -13,6 +13,10 @@ use crate::puzzle::Tiles;
 const ONE_ROUND: u64 = 1 << 60;
 const KEY_BITS: u64 = ONE_ROUND - 1;
 const FEWEST_SLOTS: usize = 1 << 8;
+/// A megabyte of slots.
+const CACHED_SLOTS: usize = 1 << 17;
+const MANY_SLOTS: usize = 1 << 21;
+const VERY_MANY_SLOTS: usize = 1 << 24;
 
 pub struct BoardMap<V> {
     slots: Box<[u64]>,
@@ -37,8 +41,8 @@ impl<V: Copy + Default> BoardMap<V> {
     fn with_slots(slots: usize) -> Self {
         // A sparse table has fewer collisions, and a dense one fewer cache misses and bytes.
         let capacity = match slots {
-            ..=0x2_0000 => slots / 8,
-            0x2_0001..=0x20_0000 => slots / 3,
+            _ if slots <= CACHED_SLOTS => slots / 8,
+            _ if slots <= MANY_SLOTS => slots / 3,
             _ => slots / 4 * 3,
         };
         Self {
@@ -77,7 +81,7 @@ impl<V: Copy + Default> BoardMap<V> {
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let slots = match self.slots.len() {
             // Both tables are held while one is copied, so the largest grow by less.
-            slots @ 0x100_0000.. => slots / 2 * 3,
+            slots @ VERY_MANY_SLOTS.. => slots / 2 * 3,
             slots => FEWEST_SLOTS.max(2 * slots),
         };
         meter.claim(slots * Self::SLOT_BYTES)?;
@@ -128,7 +132,19 @@ impl<V: Copy + Default> BoardMap<V> {
 
     #[inline(always)]
     pub fn prefetch(&self, tiles: Tiles) {
-        prefetch(&self.slots[self.home(self.key(tiles))]);
+        let home = self.home(self.key(tiles));
+        prefetch(&self.slots[home]);
+        if size_of::<V>() > 0 {
+            prefetch(&self.values[home]);
+        }
+    }
+
+    /// Starts to fetch the slots of many boards, unless the table is small enough to be in the cache.
+    #[inline(always)]
+    pub fn prefetch_all(&self, boards: impl Iterator<Item = Tiles>) {
+        if self.slots.len() > CACHED_SLOTS {
+            boards.for_each(|tiles| self.prefetch(tiles));
+        }
     }
 
     #[inline(always)]

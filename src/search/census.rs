@@ -20,9 +20,7 @@ impl Census {
             if queue.depth() == layers.len() {
                 layers.push(queue.layer().iter().map(|node| node.tiles).collect());
             }
-            queue
-                .expand_some(meter, |child, _| Visit { new: visited.insert(child.tiles), target: false })
-                .map(drop)
+            queue.sift(meter, |child, _| Visit { new: visited.insert(child.tiles), target: false });
         });
         Self { goal, layers }
     }
@@ -52,14 +50,12 @@ impl Census {
     }
 }
 
-/// Calls `expand_some` until a search from `root` has reached every board.
-pub(super) fn explore(
-    root: Board,
-    mut expand_some: impl FnMut(&mut Queue, &mut Meter) -> Result<(), super::Limit>,
-) {
+/// Generates batch after batch, for `sift` to sift, until a search from `root` has reached every board.
+pub(super) fn explore(root: Board, mut sift: impl FnMut(&mut Queue, &mut Meter)) {
     let (mut queue, mut meter) = (Queue::new(root.size()), Meter::new(Budget::unlimited()));
     queue.restart(root, &mut meter).expect("there are no limits");
     while !queue.layer().is_empty() {
-        expand_some(&mut queue, &mut meter).expect("there are no limits");
+        queue.generate(&mut meter).expect("there are no limits");
+        sift(&mut queue, &mut meter);
     }
 }

@@ -4,6 +4,8 @@
 //! So each layer stands in the order of its paths, and every board is first reached by the smallest
 //! of its shortest paths.
 
+use std::ops::Range;
+
 use super::memory::Buffer;
 use super::move_list::MoveList;
 use super::step::{Step, Steps};
@@ -30,24 +32,35 @@ pub struct Queue {
     steps: Steps,
     /// Every board so far. Expanded ones stay, because paths lead back through them.
     nodes: Vec<Node>,
-    next: usize,
     layer_start: usize,
     layer_end: usize,
     depth: usize,
+    /// The boards that were expanded last, their moves and their successors.
+    batch: Range<usize>,
     moves: MoveList,
+    successors: Vec<Node>,
 }
 
 impl Queue {
     pub fn new(size: Size) -> Self {
         let (steps, moves) = (Steps::new(size), MoveList::new());
-        Self { steps, nodes: Vec::new(), next: 0, layer_start: 0, layer_end: 0, depth: 0, moves }
+        Self {
+            steps,
+            nodes: Vec::new(),
+            layer_start: 0,
+            layer_end: 0,
+            depth: 0,
+            batch: 0..0,
+            moves,
+            successors: Vec::new(),
+        }
     }
 
     pub fn restart(&mut self, root: Board, meter: &mut Meter) -> Result<(), Limit> {
         self.nodes.clear();
         self.nodes.make_room(1, meter)?;
         self.nodes.push(Node { tiles: root.packed(), parent: 0, step: Step::start(root.blank()) });
-        (self.next, self.layer_start, self.layer_end, self.depth) = (0, 0, 1, 0);
+        (self.batch, self.layer_start, self.layer_end, self.depth) = (0..0, 0, 1, 0);
         Ok(())
     }
 
@@ -66,53 +79,51 @@ impl Queue {
         self.depth
     }
 
-    /// The most boards that the next call of [`Self::expand_some`] can visit.
-    pub fn most_visits(&self) -> usize {
-        3 * MoveList::MOST_BOARDS.min(self.layer_end - self.next) + 1
+    /// Makes the successors of some more boards of the layer. [`Self::sift`] must follow.
+    ///
+    /// The two are apart so that the caller can start to fetch what it will look the successors up in.
+    #[inline(always)]
+    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Node], Limit> {
+        let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
+        self.batch = self.batch.end..self.batch.end + boards;
+        let batch = &self.nodes[self.batch.clone()];
+        self.moves.fill(&self.steps, batch.iter().map(|node| (node.step, true)));
+        self.successors.clear();
+        self.successors.extend(self.moves.as_slice().iter().map(|listed| Node {
+            tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
+            parent: (self.batch.start + listed.board()) as u32,
+            step: listed.step(),
+        }));
+        self.nodes.make_room(self.successors.len(), meter)?;
+        Ok(&self.successors)
     }
 
-    /// Expands some more of the layer, and returns the first target among the successors.
+    /// Queues those successors that are new, up to the first target, which it returns.
     ///
     /// `visit` gets each successor, and the place in the layer of the board that it came from.
     #[inline(always)]
-    pub fn expand_some(
-        &mut self,
-        meter: &mut Meter,
-        mut visit: impl FnMut(Node, usize) -> Visit,
-    ) -> Result<Option<Node>, Limit> {
-        let first = self.next;
-        let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - first);
-        self.moves.fill(&self.steps, self.nodes[first..][..boards].iter().map(|node| (node.step, true)));
-        let moves = self.moves.as_slice();
-        let generated = moves.len();
-        self.nodes.make_room(generated, meter)?;
-
+    pub fn sift(&mut self, meter: &mut Meter, mut visit: impl FnMut(Node, usize) -> Visit) -> Option<Node> {
         let mut len = self.nodes.len();
-        self.nodes.resize(len + generated, self.nodes[0]);
+        self.nodes.extend_from_slice(&self.successors);
         let nodes = self.nodes.as_mut_slice();
-        for (tried, listed) in moves.iter().enumerate() {
-            let (parent, step) = (first + listed.board(), listed.step());
-            let child =
-                Node { tiles: self.steps[step].apply(nodes[parent].tiles), parent: parent as u32, step };
-            let Visit { new, target } = visit(child, parent - self.layer_start);
+        for (tried, &child) in self.successors.iter().enumerate() {
+            let Visit { new, target } = visit(child, child.parent as usize - self.layer_start);
             // Writing every child and keeping the new ones avoids a branch that cannot be predicted.
             nodes[len] = child;
             len += usize::from(new);
             if target {
                 self.nodes.truncate(len);
-                meter.count(parent + 1 - first, tried + 1);
-                return Ok(Some(child));
+                meter.count(child.parent as usize + 1 - self.batch.start, tried + 1);
+                return Some(child);
             }
         }
         self.nodes.truncate(len);
-        meter.count(boards, generated);
-
-        self.next += boards;
-        if self.next == self.layer_end {
+        meter.count(self.batch.len(), self.successors.len());
+        if self.batch.end == self.layer_end {
             (self.layer_start, self.layer_end) = (self.layer_end, len);
             self.depth += 1;
         }
-        Ok(None)
+        None
     }
 
     pub fn path_to(&self, node: Node) -> Path {

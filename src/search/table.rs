@@ -130,18 +130,17 @@ fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
     let mut layer = vec![Entry::GOAL];
     explore(goal, |queue, meter| {
         let depth = queue.depth();
-        queue.expand_some(meter, |child, parent| {
+        queue.sift(meter, |child, parent| {
             let offer = layer[parent].preceded_by(child.step.direction().opposite());
             let entry = &mut entries[numbering.of(child.tiles)];
             let new = Entry(*entry) == Entry::UNREACHED;
             *entry = offer.min(Entry(*entry)).0;
             Visit { new, target: false }
-        })?;
+        });
         if queue.depth() > depth {
             layer.clear();
             layer.extend(queue.layer().iter().map(|node| Entry(entries[numbering.of(node.tiles)])));
         }
-        Ok(())
     });
 }
 

@@ -13,6 +13,9 @@ pub trait Visited: Send {
     /// Makes room for `more` boards, if the meter allows it.
     fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Limit>;
 
+    /// Hears which boards are about to be inserted.
+    fn prefetch(&self, _boards: impl Iterator<Item = Tiles>) {}
+
     /// Adds a board, and returns whether it was new.
     fn insert(&mut self, tiles: Tiles) -> bool;
 }
@@ -57,6 +60,11 @@ impl Visited for HashedSet {
 
     fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Limit> {
         self.0.make_room(more, meter)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, boards: impl Iterator<Item = Tiles>) {
+        self.0.prefetch_all(boards);
     }
 
     #[inline(always)]
