@@ -4,9 +4,9 @@ use maud::{Markup, PreEscaped, html};
 
 pub const STYLE: &str = include_str!("chart.css");
 
-const WIDTH: f64 = 520.0;
+const WIDTH: f64 = 470.0;
 const TOP: f64 = 40.0;
-const LINE_PLOT_HEIGHT: f64 = 260.0;
+const LINE_PLOT_HEIGHT: f64 = 240.0;
 /// The height of a label, and of a row of the box plot.
 const LABEL: f64 = 15.0;
 const ROW: f64 = 24.0;
@@ -175,7 +175,7 @@ impl Chart {
 
     fn boxes(&self, boxes: &[Series<[f64; 5]>]) -> (f64, Markup) {
         let (left, bottom) = (16.0 + Series::widest_label(boxes), TOP + ROW * boxes.len() as f64);
-        let xs = Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, WIDTH - 26.0), 8.0);
+        let xs = Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, WIDTH - 26.0), 7.0);
         let plot = html! {
             (xs.draw_below(bottom))
             @for (row, series) in boxes.iter().enumerate() {

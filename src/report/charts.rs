@@ -28,7 +28,7 @@ pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
     boxes.sort_by(|a, b| a.data[2].total_cmp(&b.data[2]));
     let spread = (!boxes.is_empty()).then_some(Chart {
         name: "time-spread",
-        title: "Spread of times: 5th, 25th, 50th, 75th, 95th percentile",
+        title: "Spread of times: 5, 25, 50, 75 and 95%",
         x: TIME,
         plot: Plot::Boxes(boxes),
     });
@@ -65,11 +65,11 @@ fn by_depth(algorithm: &AlgorithmSummary, value: fn(Means) -> f64) -> Vec<(f64, 
 }
 
 fn solved_by_time(algorithm: &AlgorithmSummary) -> Vec<(f64, f64)> {
-    let (times, solved) = (&algorithm.solve_times, algorithm.solve_times.len());
+    let (times, solved) = (&algorithm.solve_times, algorithm.solve_times.count());
     let steps = solved.min(MOST_POINTS);
     let point = |step| {
         let share = step as f64 / steps as f64;
-        (times.value_at_quantile(share).max(1) as f64, share * solved as f64)
+        (times.quantile(share).max(1) as f64, share * solved as f64)
     };
     if solved == 0 { Vec::new() } else { (0..=steps).map(point).collect() }
 }

@@ -10,6 +10,7 @@ mod markdown;
 mod merge;
 mod paired;
 mod ranking;
+mod spread;
 mod summary;
 mod tally;
 pub mod units;

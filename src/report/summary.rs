@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use hdrhistogram::Histogram;
 
 use super::paired::Times;
-use super::tally::{self, Tally};
+use super::spread::Spread;
+use super::tally::Tally;
 use super::units::{count, counted};
 use crate::check::{Status, Witness};
 use crate::dataset::Label;
@@ -41,7 +41,7 @@ pub struct AlgorithmSummary {
     /// Of the compared instances.
     pub times: Times,
     /// Of all that this algorithm solved.
-    pub solve_times: Histogram<u64>,
+    pub solve_times: Spread,
     pub setup_ns: Option<u64>,
     /// Whether it is an outside program, which is timed a batch at a time and counts no nodes.
     pub is_program: bool,
@@ -216,13 +216,13 @@ impl DatasetSummary {
             let compared = all_solved && algorithm.competes;
             algorithm.tally.add(row, compared);
             if let Some(depth) = depth {
-                algorithm.by_depth.entry(depth).or_insert_with(|| Tally::new(2)).add(row, compared);
+                algorithm.by_depth.entry(depth).or_default().add(row, compared);
             }
             if compared {
                 algorithm.times.add(row.time_ns);
             }
             if row.status.is_answer() {
-                tally::record(&mut algorithm.solve_times, row.time_ns);
+                algorithm.solve_times.add(row.time_ns);
             }
         }
     }
@@ -244,10 +244,10 @@ impl AlgorithmSummary {
     fn new(name: Label, manifest: Option<&Manifest>) -> Self {
         let entered = manifest.and_then(|run| run.algorithms.iter().find(|entered| entered.name == name));
         Self {
-            tally: Tally::new(3),
+            tally: Tally::fine(),
             by_depth: BTreeMap::new(),
             times: Times::default(),
-            solve_times: Histogram::new(2).expect("two figures are allowed"),
+            solve_times: Spread::default(),
             setup_ns: entered.map(|entered| entered.setup_ns),
             is_program: entered.is_some_and(|entered| entered.program.is_some()),
             competes: true,

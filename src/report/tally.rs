@@ -1,11 +1,10 @@
 //! One algorithm's rows, added up in bounded memory.
 
-use hdrhistogram::Histogram;
-
+use super::spread::Spread;
 use crate::check::{Status, Verdict, Witness};
 use crate::run::Row;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub instances: u64,
     /// Answered, if only with "unsolvable".
@@ -21,46 +20,16 @@ pub struct Tally {
     pub blameless: u64,
     confirmed: [u64; 4],
     /// The rest is of the instances that every algorithm solved.
-    times: Histogram<u64>,
+    times: Spread,
     pub max_ns: u64,
     pub max_stored: u64,
     sums: [u128; 4],
 }
 
 impl Tally {
-    /// Percentiles will be right to this many significant figures.
-    pub fn new(figures: u8) -> Self {
-        let times = Histogram::new(figures).expect("at most five figures are asked for");
-        let [
-            instances,
-            solved,
-            unsolvable,
-            limit,
-            unsupported,
-            ok,
-            unconfirmed,
-            failed,
-            blameless,
-            max_ns,
-            max_stored,
-        ] = [0; _];
-        let (confirmed, sums) = Default::default();
-        Self {
-            instances,
-            solved,
-            unsolvable,
-            limit,
-            unsupported,
-            ok,
-            unconfirmed,
-            failed,
-            blameless,
-            confirmed,
-            times,
-            max_ns,
-            max_stored,
-            sums,
-        }
+    /// One with finer percentiles than the default.
+    pub fn fine() -> Self {
+        Self { times: Spread::fine(), ..Self::default() }
     }
 
     #[inline]
@@ -78,7 +47,7 @@ impl Tally {
             self.confirmed[witness as usize] += 1;
         }
         if compared {
-            record(&mut self.times, row.time_ns);
+            self.times.add(row.time_ns);
             self.max_ns = self.max_ns.max(row.time_ns);
             self.max_stored = self.max_stored.max(row.counters.stored);
             let values = [row.time_ns, row.counters.expanded, row.counters.generated, row.counters.stored];
@@ -92,7 +61,7 @@ impl Tally {
 
     /// How many instances the times and the means are of.
     pub fn compared(&self) -> u64 {
-        self.times.len()
+        self.times.count()
     }
 
     pub fn means(&self) -> Option<Means> {
@@ -101,8 +70,7 @@ impl Tally {
     }
 
     pub fn quantile_ns(&self, quantile: f64) -> Option<u64> {
-        (self.compared() > 0)
-            .then(|| self.times.median_equivalent(self.times.value_at_quantile(quantile)).min(self.max_ns))
+        (self.compared() > 0).then(|| self.times.quantile(quantile).min(self.max_ns))
     }
 }
 
@@ -127,14 +95,6 @@ impl Means {
             if nodes(middle) < self.generated { low = middle } else { high = middle }
         }
         Some(high)
-    }
-}
-
-#[inline]
-pub fn record(histogram: &mut Histogram<u64>, nanoseconds: u64) {
-    // It grows to hold any time short of a century.
-    if histogram.record(nanoseconds).is_err() {
-        histogram.saturating_record(nanoseconds);
     }
 }
 
