@@ -7,11 +7,10 @@ use clap::Args;
 
 use super::options::{self, Format, LimitOptions};
 use super::{Context, Exit, judge};
-use crate::check::Failure;
 use crate::dataset::{Columns, Dataset, Judge, Label, read};
 use crate::program::{self, Program, command_line};
 use crate::puzzle::{Goal, Size};
-use crate::run::{Contender, Folder, Plan, Shard, measure, write_atomically};
+use crate::run::{Contender, Failed, Folder, Plan, Shard, measure, write_atomically};
 
 /// How long one process of an outside program may take, unless a limit is given.
 const PROGRAM_TIME_LIMIT: Duration = Duration::from_mins(1);
@@ -103,8 +102,8 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
 
-    for (number, (dataset, failure)) in (1..).zip(&measured.failures) {
-        let again = arguments.repeat(failure, &path.join(format!("failure-{number}.csv")), context)?;
+    for (number, failed @ Failed { dataset, failure, .. }) in (1..).zip(&measured.failures) {
+        let again = arguments.repeat(failed, &path.join(format!("failure-{number}.csv")), context)?;
         console.say(&format!(
             "FAILED {}: {dataset}, id {}\n{failure}\n  to repeat it: {again}\n",
             failure.headline(),
@@ -206,11 +205,16 @@ impl Arguments {
     }
 
     /// Saves a failed instance as a dataset of its own, and returns the command that checks it again.
-    fn repeat(&self, failure: &Failure, file: &Path, context: &Context) -> Result<String> {
-        let columns = Columns { answers: failure.record.expected.is_some() };
+    fn repeat(
+        &self,
+        Failed { failure, batch, .. }: &Failed,
+        file: &Path,
+        context: &Context,
+    ) -> Result<String> {
+        let columns = Columns { answers: batch.iter().any(|record| record.expected.is_some()) };
         write_atomically(
             file,
-            &[columns.header().as_bytes(), &columns.rows([failure.record.clone()])].concat(),
+            &[columns.header().as_bytes(), &columns.rows(batch.iter().cloned())].concat(),
         )?;
         let involved =
             || std::iter::once(&failure.solver).chain(failure.against.as_ref().map(|(name, _)| name));

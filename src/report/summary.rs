@@ -122,10 +122,7 @@ impl Summary {
 
     /// Whether rows are missing, by the manifest's word or by their number.
     fn is_unfinished(&self) -> bool {
-        let is_whole = |run: &Manifest| {
-            run.finished
-                && self.total(|tally| tally.instances) == run.instances() * run.algorithms.len() as u64
-        };
+        let is_whole = |run: &Manifest| run.finished && self.total(|tally| tally.instances) == run.rows();
         self.manifest.as_ref().is_some_and(|run| !is_whole(run))
     }
 
@@ -133,7 +130,7 @@ impl Summary {
         if self.total(|tally| tally.failed) > 0 {
             Grade::Failed
         } else if self.is_unfinished()
-            || self.total(|tally| tally.unconfirmed + tally.limit) > 0
+            || self.total(|tally| tally.unconfirmed + tally.limit + tally.unsupported) > 0
             || self.total(|tally| tally.ok) == 0
         {
             Grade::Incomplete

@@ -148,6 +148,12 @@ impl Checked<'_> {
         self.chunk.columns[entrant].median_time(self.index)
     }
 
+    /// The records that an entrant was given together with this one, itself included.
+    pub fn batch(&self, entrant: usize) -> impl Iterator<Item = &Record> {
+        let len = self.chunk.entrants[entrant].batch().unwrap_or(1);
+        self.chunk.records[self.index / len * len..].iter().take(len).map(|tagged| &tagged.record)
+    }
+
     /// The failure of an entrant that has to answer.
     #[inline]
     pub fn strict_failure(&self, entrant: usize) -> Option<Failure> {

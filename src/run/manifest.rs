@@ -136,6 +136,10 @@ impl Manifest {
             .share_of(self.datasets.iter().map(|dataset| dataset.instances).sum())
     }
 
+    pub fn rows(&self) -> u64 {
+        self.instances() * self.algorithms.len() as u64
+    }
+
     /// The first thing, apart from the shard and the threads, that keeps two parts from making one run.
     pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
         let entrants = |run: &Self| {

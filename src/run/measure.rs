@@ -13,7 +13,7 @@ use super::pipeline::Pipeline;
 use super::scheduler::Policy;
 use super::{Conditions, Contender, Folder, Manifest, RowWriter, Shard};
 use crate::check::{Failure, Verdict};
-use crate::dataset::{Dataset, Label};
+use crate::dataset::{Dataset, Label, Record};
 use crate::program::command_line;
 use crate::search::{Budget, Goals, Limits, Setup, StopFlag};
 
@@ -32,8 +32,15 @@ pub struct Plan {
 
 pub struct Measured {
     pub manifest: Manifest,
-    /// The first few failures, at most one of a kind for each solver, each with its dataset.
-    pub failures: Vec<(Label, Failure)>,
+    /// The first few failures, at most one of a kind for each solver.
+    pub failures: Vec<Failed>,
+}
+
+pub struct Failed {
+    pub dataset: Label,
+    pub failure: Failure,
+    /// All that the solver was given at once: a program may fail a case only in company.
+    pub batch: Vec<Record>,
 }
 
 /// Makes the run, or the rest of the one that is in the folder. If `stop` is raised, it is left unfinished.
@@ -159,7 +166,7 @@ fn whole_instances(folder: &Folder, rows_each: u64) -> Result<(u64, u64)> {
 /// What becomes of a block of checked instances.
 struct Block {
     rows: RowWriter,
-    failures: Vec<(Label, Failure)>,
+    failures: Vec<Failed>,
 }
 
 impl Block {
@@ -174,21 +181,23 @@ impl Block {
             let ruling = checked.evidence.ruling(entrant);
             self.rows.write(dataset, checked, entrant, contender.name(), ruling);
             if ruling.verdict.fails() && is_news(&self.failures, contender.name(), ruling.verdict) {
-                self.failures.push((dataset.clone(), checked.failure(entrant, ruling.verdict)));
+                let (failure, batch) =
+                    (checked.failure(entrant, ruling.verdict), checked.batch(entrant).cloned().collect());
+                self.failures.push(Failed { dataset: dataset.clone(), failure, batch });
             }
         }
     }
 }
 
-fn is_news(failures: &[(Label, Failure)], solver: &str, verdict: Verdict) -> bool {
-    let is_like = |(_, known): &(Label, Failure)| {
+fn is_news(failures: &[Failed], solver: &str, verdict: Verdict) -> bool {
+    let is_like = |Failed { failure: known, .. }: &Failed| {
         known.verdict == verdict && (known.solver == solver || !verdict.blames_solver())
     };
     failures.len() < MOST_FAILURES && !failures.iter().any(is_like)
 }
 
-fn note(failures: &mut Vec<(Label, Failure)>, failure: (Label, Failure)) {
-    if is_news(failures, &failure.1.solver, failure.1.verdict) {
-        failures.push(failure);
+fn note(failures: &mut Vec<Failed>, failed: Failed) {
+    if is_news(failures, &failed.failure.solver, failed.failure.verdict) {
+        failures.push(failed);
     }
 }

@@ -19,5 +19,5 @@ pub use conditions::Conditions;
 pub use entrant::Contender;
 pub use folder::{Folder, write_atomically};
 pub use manifest::{Manifest, Shard};
-pub use measure::{Plan, measure};
+pub use measure::{Failed, Plan, measure};
 pub use rows::{Row, RowWriter, Rows};

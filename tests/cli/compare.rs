@@ -80,7 +80,7 @@ fn only_a_node_limit_makes_a_limit_a_regression() {
 fn what_is_gone_fails_and_what_is_new_does_not() {
     let sandbox = edited(|row| row.truncate(if row[1] == "3" { 0 } else { usize::MAX }));
     sandbox.run(1, "compare old new").has("astar has no row for 1 instance").has("id 3");
-    sandbox.run(0, "compare new old");
+    sandbox.refuses("compare new old", "new has fewer rows than its run.json says");
     let sandbox = edited(|row| row.truncate(if row[ALGORITHM] == "astar" { 0 } else { usize::MAX }));
     edit_manifest(&sandbox, |run| drop(run["algorithms"].as_array_mut().unwrap().pop()));
     sandbox.run(1, "compare old new").has("astar is gone");

@@ -86,7 +86,7 @@ fn rare_fault() {
 }
 
 fn each_rule() {
-    judge(0, "poj1077", "longer", "--count 8").1.has("Not shortest: 2 of them");
+    judge(0, "poj1077", "longer", "--count 8").1.has("Not shortest: 3 of them");
     judge(1, "poj1077", "longer", "--shortest").1.has("FAILED not-shortest");
     let (sandbox, _) = judge(1, "p1379", "longer", "");
     assert_eq!([sandbox.read("o/expected.txt"), sandbox.read("o/actual.txt")], ["5\n", "7"]);
@@ -126,4 +126,9 @@ fn in_a_comparison() {
     );
     assert_eq!(sandbox.column("o/summary.csv", "timed_by"), ["solve", "batch", "batch"]);
     sandbox.run(1, &output.command_after("to repeat it:")).has("bad is wrong");
+
+    let lazy = program("hdu3567", "first-only");
+    let output =
+        sandbox.run(1, &format!("run d.csv -a table --program \"lazy={lazy}\" --program-format hdu3567"));
+    sandbox.run(1, &output.command_after("to repeat it:")).has("missing output");
 }

@@ -74,7 +74,7 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
         let path = match fault {
             "hang" if right.len() >= 3 => sleep(),
             "crash" if right.len() >= 4 => {
-                writeln!(std::io::stderr(), "last words").unwrap();
+                std::io::stderr().write_all(b"last words\n").unwrap();
                 std::process::abort()
             }
             "rare" if right.len() > 12 && case.start().rank() % 5000 == 7 => with_detour(case, &right),

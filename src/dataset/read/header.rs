@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Options;
-use super::line::resembles_board;
+use super::looks::{has_tiles, names_goal};
 use super::table::Cells;
 use crate::puzzle::BoardError;
 use crate::puzzle::notation::Written;
@@ -29,31 +29,34 @@ pub fn plain(name: &str) -> String {
 fn holds_board(cell: &str) -> bool {
     match Written::board_tiles(cell) {
         Err(BoardError::LeadingZeroDropped) => cell.len() >= 8,
-        result => result.is_ok(),
+        result => result.is_ok_and(|written| written.tiles().len() >= 4),
     }
 }
 
-/// A header names the start's column or, failing that, is the last line above a row with a board in a cell.
+/// A header names the start's column or, failing that, is the last row of names above a row with a board in a cell.
 pub fn find(head: &[String], options: &Options) -> Result<Option<Header>> {
     let start_name = plain(options.start_column.as_deref().unwrap_or("start"));
-    let tables = [b',', b'\t', b';'].map(|delimiter| (delimiter, rows(head, delimiter)));
-    let names_start = |rows: &[Row]| {
-        let next_is_a_row = rows.get(1).is_none_or(|row| row.cells.len() > 1);
-        next_is_a_row && rows[0].cells.iter().any(|name| plain(name) == start_name)
-    };
-    let tops_boards = |rows: &[Row]| {
-        rows.get(1).is_some_and(|row| row.cells.len() > 1 && row.cells.iter().any(|cell| holds_board(cell)))
-    };
-    for is_header in [&names_start as &dyn Fn(&[Row]) -> bool, &tops_boards] {
+    let tables = [b',', b'\t', b';', b'|'].map(|delimiter| (delimiter, rows(head, delimiter)));
+    for by_name in [true, false] {
         for (delimiter, rows) in &tables {
-            let above_boards =
-                rows.iter().take_while(|row| !row.cells.iter().any(|cell| holds_board(cell))).count();
-            let could_be = |row: &Row| row.cells.len() > 1 && !resembles_board(&row.cells.join(" "));
-            if let Some(at) = (0..above_boards).find(|&at| could_be(&rows[at]) && is_header(&rows[at..])) {
-                // A board above the header would be lost, so such a file is left to the rules for text.
-                if !rows[..at].iter().any(|row| resembles_board(&row.cells.join(" "))) {
-                    return header(*delimiter, &rows[at], &rows[at + 1..], options).map(Some);
-                }
+            // No board may stand above the header, where it would be lost.
+            let above = rows.iter().take_while(|row| !row.has_board()).count();
+            let first_row = rows.get(above);
+            if first_row.is_some_and(|row| row.cells.len() < 2) {
+                continue;
+            }
+            let mut candidates = (0..above).filter(|&at| rows[at].cells.len() > 1);
+            let found = if by_name {
+                candidates.find(|&at| rows[at].cells.iter().any(|name| plain(name) == start_name))
+            } else if first_row
+                .is_some_and(|row| row.cells.iter().any(|cell| holds_board(cell) || has_tiles(cell)))
+            {
+                candidates.rfind(|&at| rows[at].is_names())
+            } else {
+                None
+            };
+            if let Some(at) = found {
+                return header(*delimiter, &rows[at], &rows[at + 1..], options).map(Some);
             }
         }
     }
@@ -65,10 +68,24 @@ struct Row {
     cells: Vec<String>,
 }
 
+impl Row {
+    fn has_board(&self) -> bool {
+        self.cells.iter().any(|cell| holds_board(cell)) || has_tiles(&self.cells.join(" "))
+    }
+
+    fn is_names(&self) -> bool {
+        let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        filled.clone().any(|cell| cell.contains(char::is_alphabetic))
+            && filled.all(|cell| cell.parse::<f64>().is_err())
+    }
+}
+
 fn rows(head: &[String], delimiter: u8) -> Vec<Row> {
     let (mut cells, mut rows) = (Cells::new(delimiter), Vec::new());
     for (line, text) in (1..).zip(head) {
-        if cells.add_line(text).unwrap_or(false) && cells.iter().any(|cell| !cell.is_empty()) {
+        if cells.add_line(text).unwrap_or(false)
+            && cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
+        {
             rows.push(Row { line, cells: cells.iter().map(str::to_owned).collect() });
         }
     }
@@ -89,19 +106,22 @@ fn header(delimiter: u8, row: &Row, below: &[Row], options: &Options) -> Result<
         );
         Ok(column)
     };
+    let boards = |column: usize| {
+        below.iter().filter_map(|row| row.cells.get(column)).filter(|cell| holds_board(cell)).count()
+    };
+    let most = (0..names.len()).map(boards).max().unwrap_or(0);
+    let of_boards = || (0..names.len()).filter(|&column| 2 * boards(column) > most);
+    let start = column("start", options.start_column.as_ref())?;
     let goal = column("goal", options.goal_column.as_ref())?;
-    let start = if let Some(start) = column("start", options.start_column.as_ref())? {
+    let goal =
+        goal.or_else(|| of_boards().find(|&column| Some(column) != start && names_goal(&names[column])));
+    let start = if let Some(start) = start {
         start
     } else {
-        let boards = |column: usize| {
-            below.iter().filter(|row| row.cells.get(column).is_some_and(|cell| holds_board(cell))).count()
-        };
-        let most = (0..names.len()).map(boards).max().unwrap_or(0);
-        let found: Vec<_> =
-            (0..names.len()).filter(|&column| Some(column) != goal && 2 * boards(column) > most).collect();
+        let found: Vec<_> = of_boards().filter(|&column| Some(column) != goal).collect();
         match found[..] {
             [only] => only,
-            [] => bail!("no column but the goal's holds boards: name the start's with --start-column"),
+            [] => bail!("no column of starts was found: name it with --start-column"),
             _ => {
                 let found: Vec<_> = found.iter().map(|&column| row.cells[column].as_str()).collect();
                 bail!(

@@ -1,5 +1,6 @@
 //! What one line of plain text holds.
 
+use super::looks::{has_tiles, is_spoilt_board};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{Board, BoardError, Size};
@@ -7,7 +8,7 @@ use crate::puzzle::{Board, BoardError, Size};
 /// Which parts a line has. A file keeps to one form, so that a lost tile cannot turn an id into a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form {
-    id: bool,
+    id_words: usize,
     pair: bool,
 }
 
@@ -21,12 +22,16 @@ pub struct Entry {
 }
 
 /// In order of preference.
-const FORMS: [Form; 4] = [
-    Form { id: false, pair: false },
-    Form { id: false, pair: true },
-    Form { id: true, pair: false },
-    Form { id: true, pair: true },
+const FORMS: [Form; 6] = [
+    Form { id_words: 0, pair: false },
+    Form { id_words: 0, pair: true },
+    Form { id_words: 1, pair: false },
+    Form { id_words: 1, pair: true },
+    Form { id_words: 2, pair: false },
+    Form { id_words: 2, pair: true },
 ];
+
+const ID_ENDS: [char; 2] = [':', '='];
 
 #[derive(Debug, thiserror::Error)]
 pub enum LineError {
@@ -36,6 +41,12 @@ pub enum LineError {
     OtherForm(Form),
     #[error("the id is not UTF-8: save the file as UTF-8")]
     Encoding,
+    #[error("there is a board in its id: write a pair as the start and the goal alone")]
+    BoardInId,
+    #[error(
+        "something other than a goal follows the board: more columns need a header, with `start` above the boards"
+    )]
+    Trailing,
 }
 
 type Result<T> = std::result::Result<T, LineError>;
@@ -53,7 +64,7 @@ pub fn id(text: &str) -> Result<Label> {
 #[inline]
 pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry> {
     match form.map(|form| form.read(line, size)) {
-        Some(Err(_)) if line.contains(':') => {}
+        Some(Err(_)) if line.contains(ID_ENDS) => {}
         Some(entry) => return entry,
         None => {}
     }
@@ -63,6 +74,18 @@ pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry
         matches!(attempt, Ok(_) | Err(LineError::Board(BoardError::AmbiguousSize(..))))
     };
     let fitting = attempts.iter().flatten().position(settles);
+    if fitting.is_none() {
+        if attempts.iter().flatten().any(|attempt| matches!(attempt, Err(LineError::BoardInId)))
+            && line.contains(ID_ENDS)
+        {
+            return Err(LineError::BoardInId);
+        }
+        let is_board = |word: notation::Word| word.text.len() > 5 && Written::board_tiles(word.text).is_ok();
+        let words: Vec<_> = notation::words(line).collect();
+        if words.last().is_some_and(|last| !is_spoilt_board(last.text)) && words.into_iter().any(is_board) {
+            return Err(LineError::Trailing);
+        }
+    }
     let likeliest = || {
         let mut usual = [9, 16].into_iter().filter(|_| size.is_none()).chain(size.map(Size::cells));
         let by_count = usual.find_map(|cells| FORMS.iter().position(|form| form.cells(line) == Some(cells)));
@@ -75,10 +98,13 @@ impl Form {
     #[inline]
     fn read(self, line: &str, size: Option<Size>) -> Result<Entry> {
         let (label, start, goal) = self.split(line).ok_or(LineError::OtherForm(self))?;
+        if label.is_some_and(|label| label.len() > 7 && has_tiles(label)) {
+            return Err(LineError::BoardInId);
+        }
         let start = notation::parse(start, size)?;
         let goal = goal.map(|goal| notation::parse(goal, Some(start.size()))).transpose()?;
         Ok(Entry {
-            form: (!self.id || !line.contains(':')).then_some(self),
+            form: (self.id_words == 0 || !line.contains(ID_ENDS)).then_some(self),
             id: label.map(id).transpose()?,
             start,
             goal,
@@ -95,8 +121,11 @@ impl Form {
     /// The id, the start and the goal.
     #[inline]
     fn split(self, line: &str) -> Option<(Option<&str>, &str, Option<&str>)> {
-        let (id, boards) =
-            if self.id { split_id(line).map(|(id, rest)| (Some(id), rest))? } else { (None, line) };
+        let (id, boards) = if self.id_words > 0 {
+            split_id(line, self.id_words).map(|(id, rest)| (Some(id), rest))?
+        } else {
+            (None, line)
+        };
         if !self.pair {
             return Some((id, boards, None));
         }
@@ -109,48 +138,23 @@ impl Form {
     }
 }
 
-/// An id is all before a colon, or else the first word, unless that is itself nearly a board.
-fn split_id(line: &str) -> Option<(&str, &str)> {
-    if let Some(parts) = line.rsplit_once(':') {
+/// An id is all before a colon or an equals sign, or else the first words.
+fn split_id(line: &str, words: usize) -> Option<(&str, &str)> {
+    if let Some(parts) = line.rsplit_once(ID_ENDS) {
         return Some(parts);
     }
-    let word = notation::words(line).next().filter(|word| !is_run_of_tiles(word.text))?;
-    Some((word.text.trim_end_matches('.'), &line[word.span.end..]))
+    // Two words are a name and a number, as in `Test 1`.
+    let is_named = line.starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
+    let last = notation::words(line)
+        .nth(words - 1)
+        .filter(|word| !is_spoilt_board(word.text) && (words == 1 || is_named))?;
+    let first = notation::words(line).next()?;
+    Some((line[first.span.start..last.span.end].trim_end_matches('.'), &line[last.span.end..]))
 }
 
 impl std::fmt::Display for Form {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            if self.id { "an id and " } else { "" },
-            if self.pair { "two boards" } else { "a board" }
-        )
+        let id = if self.id_words > 0 { "an id and " } else { "" };
+        write!(f, "{id}{}", if self.pair { "two boards" } else { "a board" })
     }
-}
-
-/// Whether a word is tiles run together, perhaps with a slip or two.
-fn is_run_of_tiles(word: &str) -> bool {
-    let mut tiles: Vec<_> = word.bytes().filter_map(notation::digit).collect();
-    tiles.sort_unstable();
-    tiles.dedup();
-    tiles.len() >= 6 && word.len() <= tiles.len() + 3 && !word.contains(['-', ':'])
-}
-
-/// Whether a line has too much of a board in it to be passed over as a title or a ruler.
-pub fn resembles_board(line: &str) -> bool {
-    let words: Vec<_> = notation::words(line).map(|word| word.text).collect();
-    let is_tile = |word: &&str| notation::tile(word).is_some();
-    let longest_run = words.split(|word| !is_tile(word)).map(<[_]>::len).max().unwrap_or(0);
-    let tiles = words.iter().copied().filter(is_tile).count();
-    // `x` is the blank, and a lone letter is a slip; it takes a word to make a title.
-    let letters =
-        |word: &&str| word.chars().filter(|&c| c.is_alphabetic() && !matches!(c, 'x' | 'X')).count();
-    let has_words = words.iter().any(|word| letters(word) > 1);
-    let has_digits = line.contains(|c: char| c.is_numeric());
-    has_digits
-        && (!has_words
-            || longest_run > 4
-            || (tiles > 5 && 2 * tiles > words.len())
-            || words.into_iter().any(is_run_of_tiles))
 }

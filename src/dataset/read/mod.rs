@@ -3,6 +3,7 @@
 mod header;
 mod line;
 mod lines;
+mod looks;
 mod scanner;
 mod table;
 mod text;
@@ -60,7 +61,7 @@ impl Given {
                 let formats: Vec<_> = fixed.map(|judge| judge.name).collect();
                 bail!(
                     "there is no goal for {start}: give --goal blank-last, --goal blank-first, --goal snail or \
-                     --goal BOARD, or a --format that fixes it ({})",
+                     --goal BOARD, a --format that fixes it ({}), or a table's --goal-column",
                     formats.join(", ")
                 )
             }

@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::line::{self, Entry, Form};
 use super::lines::Lines;
+use super::looks::{names_goal, resembles_board, without_comment};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{Board, MAX_CELLS, Size, SizeError};
@@ -55,6 +56,8 @@ pub struct Scanner {
     items: u64,
     /// Whether the boards have numbers above them, which are their ids.
     numbered: bool,
+    /// The first board's id, which is known for one only once the second board is read.
+    pub first_id: Option<Label>,
 }
 
 impl Scanner {
@@ -69,7 +72,7 @@ impl Scanner {
             std::mem::swap(&mut self.current, &mut self.next);
             self.next.text.clear();
             while let Some(line) = lines.next()? {
-                let line = line[..memchr::memchr(b'#', line.as_bytes()).unwrap_or(line.len())].trim();
+                let line = without_comment(line).trim();
                 if line.contains(char::is_alphanumeric)
                     && !(line.starts_with("//") && line.contains(char::is_alphabetic))
                 {
@@ -111,7 +114,7 @@ impl Scanner {
     #[inline]
     fn read_line(&mut self, heading: &mut Heading, lines: &mut Lines) -> Result<Option<Entry>> {
         let (text, size) = (self.current.text.as_str(), heading.size.or(self.size));
-        if self.counted && self.count.is_none() && line::resembles_board(text) {
+        if self.counted && self.count.is_none() && resembles_board(text) {
             let value =
                 text.parse().map_err(|_| anyhow!("`{text:.80}` stands where the number of cases should"))?;
             self.count = Some(Number { line: self.current.number, value });
@@ -146,7 +149,7 @@ impl Scanner {
                 );
                 self.count = Some(count);
             }
-        } else if !line::resembles_board(text) {
+        } else if !resembles_board(text) {
             heading.is_goal = names_goal(text);
         } else {
             let board = match (width(text), entry) {
@@ -169,7 +172,7 @@ impl Scanner {
     fn stands_alone(&self) -> bool {
         let next = &self.next.text;
         let is_2x2 = |entry: Entry| entry.start.size().cells() == 4;
-        self.form.is_some() || !line::resembles_board(next) || line::entry(next, None, None).is_ok_and(is_2x2)
+        self.form.is_some() || !resembles_board(next) || line::entry(next, None, None).is_ok_and(is_2x2)
     }
 
     /// Reads rows until they make a board that the next line does not go on with.
@@ -190,7 +193,7 @@ impl Scanner {
                 // A square with a wrong tile in it must not run on into the next board.
                 (Ok((cells, _)), _) => {
                     let is_spoilt = Written::scan(&rows).is_ok_and(|written| written.repeats_a_tile());
-                    line::resembles_board(&self.next.text)
+                    resembles_board(&self.next.text)
                         && !(is_spoilt && Some(cells) >= columns.map(|side| side * side))
                 }
             };
@@ -230,7 +233,8 @@ impl Scanner {
                 Ok(None)
             }
             // What seemed a count was the first board's id, if the second has a number too.
-            Some(number) if self.numbered || (self.items == 1 && self.count.take().is_some()) => {
+            Some(number) if self.numbered || (self.items == 1 && self.count.is_some()) => {
+                self.first_id = self.count.take().map(|first| Label::number(first.value));
                 self.numbered = true;
                 Ok(Some(Label::number(number.value)))
             }
@@ -267,11 +271,4 @@ fn stated_size(text: &str, next_width: Option<usize>) -> Option<Result<Size, Siz
 fn lone_number(text: &str) -> Option<u64> {
     let digits = text.trim_matches(|c: char| !c.is_alphanumeric());
     digits.parse().ok().filter(|_| digits.len() < 8)
-}
-
-fn names_goal(text: &str) -> bool {
-    let is_one_of = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-    let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.next().is_some_and(|word| is_one_of(word, &["goal", "target", "final"]))
-        && words.all(|word| is_one_of(word, &["state", "board", "position", "configuration"]))
 }

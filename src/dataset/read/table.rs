@@ -4,8 +4,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv_core::ReadRecordResult;
 
 use super::header::{Header, plain};
-use super::line::{id, resembles_board};
+use super::line::id;
 use super::lines::{LONGEST_LINE, Lines};
+use super::looks::has_tiles;
 use super::{Given, Parser};
 use crate::dataset::{Claim, Label, Record};
 use crate::puzzle::{Goal, Path, Size, notation};
@@ -146,14 +147,15 @@ impl Table {
         let (cells, start) = (&self.cells, self.header.start);
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
         let text = cells.iter().collect::<Vec<_>>().join(" ");
-        let is_total =
-            cells.get(start).is_empty() && cells.iter().any(|cell| plain(cell).starts_with("total"));
+        let names_total =
+            |cell| ["total", "sum", "average", "mean"].iter().any(|word| plain(cell).starts_with(word));
+        let is_total = cells.get(start).is_empty() && cells.iter().any(names_total);
         let is_note =
             is_total || text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
         let is_ruler = !text.contains(char::is_alphanumeric);
         is_ruler
             || plain(cells.get(start)) == self.header.names[start]
-            || (is_note && !resembles_board(&text))
+            || (is_note && !cells.iter().any(has_tiles))
     }
 
     #[inline]
@@ -167,7 +169,7 @@ impl Table {
             cells.count,
             header.names.len()
         );
-        let size = cell(header.size).map(size).transpose()?.or(self.given.size);
+        let size = cell(header.size).map_or(Ok(None), size)?.or(self.given.size);
         let start = cells.get(header.start);
         let start =
             notation::parse(start, size).map_err(|error| anyhow!("the start `{start:.80}`: {error}"))?;
@@ -183,12 +185,13 @@ impl Table {
     }
 }
 
-/// A size, or the side of a square board.
+/// A size, or the side of a square board. A number of tiles or cells adds nothing to the board.
 #[inline]
-fn size(text: &str) -> Result<Size> {
+fn size(text: &str) -> Result<Option<Size>> {
     Ok(match text.parse() {
-        Ok(side) => Size::new(side, side)?,
-        Err(_) => text.parse()?,
+        Ok(8 | 9 | 15 | 16) => None,
+        Ok(side) => Some(Size::new(side, side)?),
+        Err(_) => Some(text.parse()?),
     })
 }
 

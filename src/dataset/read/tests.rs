@@ -34,7 +34,9 @@ fn tables_as_people_save_them() {
         "Goal ; START ;Notes\r12345678X; 12X453786 ;a, b\r\r;;\r12345678X;013425786",
         "sep=\t\nMy puzzles, week 3\n\nstart\tgoal\n12X453786\tblank-last\nstart\tgoal\nX13425786\tblank-last\nThat is all\t\n\tTotal\t6\n",
         "\u{feff}note,start,goal\r\n\"two\r\nlines\", \"[1, 2, 0, 4, 5, 3, 7, 8, 6]\",123456780\r\n,\"0 1 3\n4 2 5\n7 8 6\",123456780,,\r\n",
-        "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",123,123456780\n# next\n013/425/786,1234,123456780\n",
+        "| Start | Goal state | size |\n|---|---|---|\n| 120453786 | 123456780 | 8 |\n| 013425786 | 123456780 | 8 |\n| | Average | 3 |\n",
+        "Made,1/15/2024\nfrom,target\n120453786,123456780\n013425786,123456780\n",
+        "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",10,123456780\n# next\n013/425/786,0,123456780\n",
     ] {
         assert_eq!(read(text, ""), TWO, "{text}");
     }
@@ -55,6 +57,7 @@ fn plain_text_as_people_type_it() {
         "1\n1 2 0\n4 5 3\n7 8 6\n2\n0 1 3\n4 2 5\n7 8 6\n",
         "Puzzle 1:\n+-+-+-+\n|1|2|.|\n+-+-+-+\n|4|5|3|\n+-+-+-+\n|7|8|6|\nPuzzle 2:\n[[0 1 3]\n [4 2 5]\n [7 8 6]]\n",
         "2\n120453786\n013425786\n",
+        "t1,t2,t3,t4,t5,t6,t7,t8,t9\n1,2,0,4,5,3,7,8,6\n0,1,3,4,2,5,7,8,6\n",
     ] {
         assert_eq!(read(text, "blank-last"), TWO, "{text}");
     }
@@ -68,6 +71,7 @@ fn plain_text_with_goals() {
         "1,120453786,123456780\n2,013425786,123456780\n",
         "2\n12X453786\n12345678X\nX13425786\n12345678X\n",
         "Goal state:\n1 2 3\n4 5 6\n7 8 0\nStarts:\n120453786\n013425786\n",
+        "The goal state is:\n123456780\nSaved 2027-03-16 14:35:26\n120453786\n013425786\n",
         "120453786\ngoal: 123456780\n013425786\ngoal: 123456780\n",
     ] {
         assert_eq!(read(text, ""), TWO, "{text}");
@@ -92,6 +96,17 @@ fn a_count_that_looks_like_a_board_is_still_a_count() {
         assert_eq!(read(format!("1230\n{}", "12345678X\n".repeat(2460)), format).split("; ").count(), 1230);
         assert_eq!(read(format!("3\n{}", "12345678X\n".repeat(6)), format).split("; ").count(), 3);
     }
+}
+
+#[test]
+fn ids_are_kept() {
+    let ids = |text| read(text, "blank-last").replace(" 12X453786 12345678X", "");
+    assert_eq!(
+        ids("Puzzle #1: 120453786 #1 of 2\n#2: 120453786\n# 120453786\nfinal = 120453786\n"),
+        "Puzzle #1; #2; final"
+    );
+    assert_eq!(ids("Test 1 1 2 0 4 5 3 7 8 6\nTest 2 120 453 786\n"), "Test 1; Test 2");
+    assert_eq!(ids("10\n120\n453\n786\n20\n120\n453\n786\n"), "10; 20");
 }
 
 #[test]
@@ -125,7 +140,18 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("(1,0,6,8,7,5,4,2)\n(1,0,6,8,7,5,4,2,3)\n", 1, "tile 3 is missing"),
         ("7 1 2 0 4 5 3 7 8 6\n8 1 2 0 4 5 3 7 6\n", 2, "8 cells"),
         ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
-        ("120453786 2\n", 1, "repeated"),
+        ("120453786 2\n", 1, "something other than a goal follows"),
+        ("start: 120453786 goal: 123456780\n", 1, "a board in its id"),
+        ("easy: 123/456/708\nmedium: 123/405/788\n", 2, "tile 8 is repeated"),
+        ("123 456 708\n123 405 786 (tricky)\n", 2, "`tricky` is not a tile"),
+        ("a 120453786\nmid 1.23E+08\n", 2, "is not a tile"),
+        ("a 120453786\nmid 123-405-786\n", 2, "is not a tile"),
+        ("120453786\n123456789ABCDE0F\n", 2, "is not a tile"),
+        ("1 0 2\n3 4 5\n6 7 8 easy\n", 3, "`easy` is not a tile"),
+        ("Start: 6 7 8\n1 2 3\n4 0 5\n", 1, "Start: 6 7 8"),
+        ("id,puzzle,length\nfirst,1.23E+08,1\nsecond,123456708,4\n", 2, "is not a tile"),
+        ("id,puzzle,length\nfirst,oops,1\nsecond,123456708,4\n", 2, "is not a tile"),
+        ("start,depth\n123/456/708,1\n123/405/786 easy\n", 3, "`easy` is not a tile"),
         ("120453786\n1204\n120453786\n120453786\n", 2, "1204"),
         ("1 2 0\n4 5 3\n7 8 8\n1 2 0\n4 5 3\n7 8 6\n", 1, "tile 8 is repeated and tile 6 is missing"),
         ("1 2 0\n4 5 3\n7 8 6\n\n1 2 0\n4 5 3\n", 5, "this grid has 2 rows"),

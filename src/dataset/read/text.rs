@@ -62,6 +62,7 @@ impl Parser for Text {
         }
         self.ahead = self.scanner.item(lines)?;
         lines.blamed = item.line;
+        item.id = item.id.or(self.scanner.first_id.take());
         if item.goal.is_none() {
             let alternates = self.alternates();
             let has_common_goal = self.common_goal.is_some();

@@ -88,13 +88,16 @@ impl Comparison {
                 ..Change::default()
             })
             .collect();
-        let node_limit = new.limits.nodes;
+        let (node_limit, mut old_rows) = (new.limits.nodes, 0);
         matching::rows([old_folder, new_folder], &datasets, |old, new| {
+            old_rows += u64::from(old.is_some());
             let name = old.or(new).map_or("", Row::algorithm);
             if let Some(change) = algorithms.iter_mut().find(|change| change.name.as_str() == name) {
                 change.add(old, new, node_limit);
             }
         })?;
+        // Rows that are missing from the new run are a finding. From the old, they would only hide one.
+        ensure!(old_rows >= old.rows(), "{} has fewer rows than its run.json says", old_folder.display());
         Ok(Self { old, new, algorithms })
     }
 

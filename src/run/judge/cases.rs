@@ -35,14 +35,13 @@ impl Trial<'_> {
                 Some(Recipe { unsolvable: 0.1, ..solvable(Selection::Within { count: endless, depths }) }),
             ]
         } else {
-            let each = judge.batch.div_ceil(32) as u64;
+            let each = |each: usize| solvable(Selection::PerDepth { each: each as u64, depths: None });
             vec![
-                Some(solvable(all(0, 1))),
-                Some(solvable(Selection::PerDepth {
-                    each,
-                    depths: Some(Depths { least: 2, most: usize::MAX }),
-                })),
+                Some(each(1)),
                 unsolvable(all(0, 1)),
+                Some(solvable(all(0, 1))),
+                // Another seed, or these would begin with the same draws as the first.
+                Some(Recipe { seed: !self.seed, ..each(judge.batch / 40) }),
                 Some(Recipe {
                     unsolvable: judge.unsolvable.map_or(0.0, |_| 0.1),
                     ..solvable(Selection::Uniform { count: endless })
