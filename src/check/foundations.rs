@@ -100,7 +100,9 @@ mod tests {
 
     #[test]
     fn the_table_has_the_published_counts() {
-        for (size, goals) in [("3x3", 9), ("2x3", 4), ("3x2", 4), ("2x4", 4), ("4x2", 4), ("2x2", 0)] {
+        for (size, goals) in
+            [("3x3", 9), ("2x3", 4), ("3x2", 4), ("2x4", 4), ("4x2", 4), ("2x5", 4), ("2x2", 0)]
+        {
             let size = size.parse().unwrap();
             let finding = counts(&Table::new(Goals::all(size)), &Cases::new(size, None));
             assert_eq!(finding, Finding { checked: goals, error: None });

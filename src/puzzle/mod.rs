@@ -18,3 +18,6 @@ pub use path::{NotAMove, Path};
 pub use rank::{RankTable, factorial};
 pub use size::{MAX_CELLS, Size, SizeError};
 pub use tiles::Tiles;
+
+#[cfg(test)]
+mod tests;
