@@ -53,7 +53,6 @@ impl Usage {
 
 /// How a process ended.
 #[derive(Debug)]
-#[cfg_attr(not(unix), allow(dead_code))]
 enum End {
     Success,
     /// With the signal or the exit status, in words.
