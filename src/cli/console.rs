@@ -16,7 +16,10 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        Self { bar: ProgressBar::hidden() }
+        // This target draws only on a terminal, and a cleared bar stays out of sight until a task begins.
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+        bar.finish_and_clear();
+        Self { bar }
     }
 
     /// Prints a result. A closed pipe is no error here, so that `| head` cannot hide a failed check's status.
@@ -62,8 +65,6 @@ impl Progress for Console {
         } else {
             "{spinner} {msg}  {elapsed}"
         };
-        // This target draws only on a terminal.
-        self.bar.set_draw_target(ProgressDrawTarget::stderr());
         self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
         self.bar.set_message(task.to_owned());
         self.bar.reset();

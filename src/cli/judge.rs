@@ -45,7 +45,7 @@ pub struct Arguments {
     /// The most memory for one process [default: 2GiB]
     #[arg(long, value_name = "BYTES", value_parser = options::bytes)]
     memory_limit: Option<u64>,
-    /// How long to spend on shrinking a failure [default: 10s, plus ten time limits]
+    /// How long to spend on shrinking a failure [default: 10s, plus ten time limits for a hang]
     #[arg(long, value_name = "TIME", value_parser = options::duration)]
     shrink_time: Option<Duration>,
     /// Where to save a failure [default: a new folder under reports/]
@@ -81,11 +81,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let seed = arguments.seed.map_or_else(options::draw_seed, Ok)?;
     let amount =
         if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
-    let shrink_time = arguments.shrink_time.unwrap_or(Duration::from_secs(10) + 10 * arguments.time_limit);
     console.note(&format!("seed: {seed}"));
 
-    context.stop_on_interrupt();
-    let judgement = Trial { program, seed, amount, shrink_time, setup: &context.setup }.run();
+    context.stop_on_interrupt()?;
+    let judgement =
+        Trial { program, seed, amount, shrink_time: arguments.shrink_time, setup: &context.setup }.run();
     program::kill_orphans();
     let Judgement { cases, longer, usage, counterexample } = judgement?;
     if let Some(example) = &counterexample {

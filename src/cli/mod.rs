@@ -14,13 +14,17 @@ mod verify;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::dataset::printable;
 use crate::program::command_line;
-use crate::search::{Registry, StopFlag};
+use crate::search::{Registry, Setup, StopFlag};
 
 /// Benchmark, cross-check and judge sliding-tile puzzle solvers.
 #[derive(Parser)]
@@ -82,8 +86,8 @@ impl Exit {
 /// What every subcommand has at hand.
 struct Context<'a> {
     registry: &'a Registry,
-    setup: crate::search::Setup,
-    console: std::sync::Arc<Console>,
+    setup: Setup,
+    console: Arc<Console>,
     stop: StopFlag,
     /// The name that this program was called by, and its arguments.
     words: Vec<OsString>,
@@ -96,14 +100,21 @@ impl Context<'_> {
     }
 
     /// From now on Ctrl-C asks the work to stop, and ends the process if it has not within a second.
-    fn stop_on_interrupt(&self) {
+    ///
+    /// A hang-up is left alone, so that `nohup` keeps a long run alive.
+    fn stop_on_interrupt(&self) -> Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, self.stop.0.clone())?;
+        }
         let stop = self.stop.clone();
-        // A program that calls `main` may have a handler of its own, which then stays.
-        let _ = ctrlc::set_handler(move || {
-            stop.raise();
-            std::thread::sleep(std::time::Duration::from_millis(800));
+        std::thread::spawn(move || {
+            while !stop.is_raised() {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            std::thread::sleep(Duration::from_millis(750));
             std::process::exit(Exit::Interrupted as i32);
         });
+        Ok(())
     }
 }
 
@@ -117,10 +128,10 @@ impl Context<'_> {
 #[expect(clippy::needless_pass_by_value, reason = "callers build a registry just for this")]
 pub fn main(registry: Registry) -> ExitCode {
     let arguments = Arguments::parse();
-    let console = std::sync::Arc::new(Console::new());
+    let console = Arc::new(Console::new());
     let context = Context {
         registry: &registry,
-        setup: crate::search::Setup::new(arguments.machine.cache_dir.clone(), console.clone()),
+        setup: Setup::new(arguments.machine.cache_dir.clone(), console.clone()),
         console,
         stop: StopFlag::default(),
         words: std::env::args_os().collect(),
@@ -136,7 +147,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Err(_) if context.stop.is_raised() => Exit::Interrupted,
         Err(error) if is_closed_pipe(&error) => Exit::Success,
         Err(error) => {
-            context.console.note(&format!("error: {}", crate::dataset::printable(&format!("{error:#}"))));
+            context.console.note(&format!("error: {}", printable(&format!("{error:#}"))));
             Exit::Error
         }
     };

@@ -87,7 +87,7 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     let mut folder = Folder::claim(&path, arguments.resume)?;
     let console = &context.console;
 
-    context.stop_on_interrupt();
+    context.stop_on_interrupt()?;
     let measured = measure(&plan, &mut folder, &context.setup, &context.stop);
     if !arguments.programs.is_empty() {
         program::kill_orphans();

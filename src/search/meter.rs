@@ -57,13 +57,9 @@ impl Limits {
 
 /// Asks all work to end soon.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<AtomicBool>);
+pub struct StopFlag(pub Arc<AtomicBool>);
 
 impl StopFlag {
-    pub fn raise(&self) {
-        self.0.store(true, Relaxed);
-    }
-
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }

@@ -65,7 +65,10 @@ fn bad_input_names_its_cause() {
     sandbox.refuses("solve 12345678X -a idastar-pdb-large", "does not work on 3x3");
     sandbox.refuses("solve 8672543X1 --node-limit 5", "no answer within the node limit");
     sandbox.write("in", "2\n12X453786\n12345678X\n");
-    sandbox.refuses("solve --format hdu3567 < in", "stdin, line 1: the count is 2, but there are 1 cases");
+    sandbox.refuses(
+        "solve --format hdu3567 < in",
+        "stdin, line 1: the count is 2, but the number of cases is 1",
+    );
 }
 
 #[test]

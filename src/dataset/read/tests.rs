@@ -157,7 +157,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("1 2 0\n4 5 3\n7 8 6\n\n1 2 0\n4 5 3\n", 5, "this grid has 2 rows"),
         ("3\n1 2 0\n4 5 3\n", 1, "the count is 3"),
         ("1 2 0\n4 5 3\n7 8\n", 3, "7 8"),
-        ("3\n120453786\n013425786\n", 1, "the count is 3, but there are 2"),
+        ("3\n120453786\n013425786\n", 1, "the count is 3, but the number of cases is 2"),
         (five, 2, "limit of 16 cells"),
         (&"1".repeat(70_000), 1, "longer than the limit of 65536 bytes"),
         ("id,start\n1,120453786\n2,\n", 3, "there are no tiles"),

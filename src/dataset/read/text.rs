@@ -44,7 +44,7 @@ impl Text {
                 (true, None) if cases == 2 * self.records => "; if these are all starts, give --goal",
                 _ => "",
             };
-            bail!("the count is {cases}, but there are {} cases{hint}", self.records);
+            bail!("the count is {cases}, but the number of cases is {}{hint}", self.records);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! From a batch that failed to the smallest input that fails.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -47,11 +47,14 @@ impl Trial<'_> {
         let session = || solver.session(Budget::unlimited());
         let (mut examiner, mut reference) =
             (Examiner { program: &self.program, reference: session(), latest: None }, session());
+        // Halving a batch down to the case that hangs waits out the time limit at each step.
+        let waits = if failure.outcome == Outcome::Limit(Limit::Time) { 10 } else { 0 };
+        let usual_time = Duration::from_secs(10) + waits * self.program.time_limit;
         let first_failure = |cases: &[Instance]| examiner.first_failure(cases);
         let mut shrinker = Shrinker {
             first_failure,
             batch: self.judge().batch,
-            deadline: Instant::now() + self.shrink_time,
+            deadline: Instant::now() + self.shrink_time.unwrap_or(usual_time),
         };
 
         let mut cases = shrinker.fewest_cases(batch, failing)?;

@@ -33,7 +33,7 @@ pub struct Trial<'a> {
     pub program: Program,
     pub seed: u64,
     pub amount: Amount,
-    pub shrink_time: Duration,
+    pub shrink_time: Option<Duration>,
     pub setup: &'a Setup,
 }
 
