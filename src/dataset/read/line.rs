@@ -112,7 +112,7 @@ impl Form {
     }
 
     /// The number of cells that each board would have.
-    fn cells(self, line: &str) -> Option<usize> {
+    pub fn cells(self, line: &str) -> Option<usize> {
         let (_, start, goal) = self.split(line)?;
         let cells = |text| Some(Written::scan(text).ok()?.tiles().len());
         cells(start).filter(|&count| goal.is_none_or(|goal| cells(goal) == Some(count)))

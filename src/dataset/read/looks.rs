@@ -16,7 +16,10 @@ pub fn has_tiles(text: &str) -> bool {
     let is_tiles = |word: &&str| word.bytes().all(|character| notation::digit(character).is_some());
     let is_row = |run: &[&str]| {
         let is_date = run.len() <= 3 && run.iter().any(|word| is_year(word));
-        !is_date && (run.len() >= 3 || run.concat().len() >= 6) && run.concat().contains(char::is_numeric)
+        // A lone number of up to seven digits is likelier an id than a board.
+        let digits = run.concat();
+        let is_long = digits.len() >= 6 && (run.len() > 1 || digits.contains(['x', 'X']));
+        !is_date && (run.len() >= 3 || is_long) && digits.contains(char::is_numeric)
     };
     let tiles = words.iter().filter(|word| notation::tile(word).is_some()).count();
     words.split(|word| !is_tiles(word)).any(is_row)
@@ -27,7 +30,7 @@ pub fn has_tiles(text: &str) -> bool {
 /// Whether a word is tiles run together, perhaps with slips, or what a spreadsheet made of that.
 pub fn is_spoilt_board(word: &str) -> bool {
     let mut digits: Vec<_> = word.chars().filter(char::is_ascii_digit).collect();
-    let mostly_digits = 2 * digits.len() > word.len();
+    let mostly_digits = word.len() >= 8 && 2 * digits.len() > word.len();
     digits.sort_unstable();
     digits.dedup();
     let is_date_or_time = word.split(['-', '.']).any(is_year) || word.matches(':').count() == 2;
@@ -52,9 +55,12 @@ pub fn names_goal(text: &str) -> bool {
         || (is_one_of(name, &["final"]) && words().count() > 1)
 }
 
-/// A line without its comment. The `#` of `Puzzle #1` and of `#1:` begins none.
+/// A line without its comment. The `#` of `Puzzle #1` and of `#1:` begins none, and `# goal` is a title.
 #[inline]
 pub fn without_comment(line: &str) -> &str {
+    if line.starts_with('#') && !line.contains(char::is_numeric) && names_goal(line) {
+        return line;
+    }
     let is_number_sign = |at: usize| {
         let after_number = line[at + 1..].trim_start_matches(|c: char| c.is_ascii_digit());
         let after_word =

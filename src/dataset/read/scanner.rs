@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::line::{self, Entry, Form};
 use super::lines::Lines;
-use super::looks::{names_goal, resembles_board, without_comment};
+use super::looks::{has_tiles, names_goal, resembles_board, without_comment};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{Board, MAX_CELLS, Size, SizeError};
@@ -120,52 +120,71 @@ impl Scanner {
             self.count = Some(Number { line: self.current.number, value });
             return Ok(None);
         }
-        let entry = line::entry(text, self.form, size);
-        // A line that makes a 2x2 board may as well be a count, or the first row of a wider board.
-        if entry
-            .as_ref()
-            .is_ok_and(|entry| entry.start.size().cells() > 4 || size.is_some() || self.stands_alone())
-        {
-            self.only_words &= text.len() == Size::EIGHT.cells();
-            return Ok(entry.ok());
+        // In a file of grids, trying each form of line first would take most of the time.
+        let is_next_grid =
+            self.grid_size.is_some_and(|grid| width(text) == Some(grid.columns()) && self.starts_grid());
+        if is_next_grid && stated_size(text, None).is_none() {
+            return self.grid(size, lines).map(Some);
         }
-        let starts_grid = width(text)
-            .is_some_and(|width| width > 1 && self::width(&self.next.text) == Some(width))
-            && is_one_word(text) == is_one_word(&self.next.text);
+        if self.grid_size >= Some(Size::EIGHT)
+            && self.form.is_none()
+            && !has_tiles(text)
+            && self.add_to(heading)?
+        {
+            return Ok(None);
+        }
+        let text = self.current.text.as_str();
+        match line::entry(text, self.form, size) {
+            // A line that makes a 2x2 board may as well be a count, or the first row of a wider board.
+            Ok(entry) if entry.start.size().cells() > 4 || size.is_some() || self.stands_alone() => {
+                self.only_words &= text.len() == Size::EIGHT.cells();
+                Ok(Some(entry))
+            }
+            _ if self.add_to(heading)? => Ok(None),
+            Ok(_) => self.grid(size, lines).map(Some),
+            Err(error) => {
+                let text = self.current.text.clone();
+                let as_one_line = || anyhow!("`{text:.80}`: {error}");
+                match width(&text) {
+                    Some(2..=5) => self.grid(size, lines).map(Some),
+                    // So long a line is likelier a faulty board than the row of a faulty grid.
+                    Some(6..=8) if self.starts_grid() => {
+                        self.grid(size, lines).map(Some).map_err(|_| as_one_line())
+                    }
+                    _ => Err(as_one_line()),
+                }
+            }
+        }
+    }
+
+    /// Takes the current line as a size, a number or a title, if it is one.
+    fn add_to(&mut self, heading: &mut Heading) -> Result<bool> {
+        let (text, starts_grid) = (self.current.text.as_str(), self.starts_grid());
         let can_be_row = starts_grid && Written::scan(text).is_ok_and(|row| !row.repeats_a_tile());
         if !can_be_row && let Some(stated) = stated_size(text, width(&self.next.text)) {
             let stated = stated?;
-            ensure!(
-                self.size.is_none_or(|given| given == stated),
-                "the size here is {stated}, not the one that was given"
-            );
+            let agrees = self.size.is_none_or(|given| given == stated);
+            ensure!(agrees, "the size here is {stated}, not the one that was given");
             heading.size = Some(stated);
         } else if !starts_grid && let Some(value) = lone_number(text) {
-            let number = Number { line: self.current.number, value };
-            if let Some(count) = heading.number.replace(number) {
-                ensure!(
-                    self.items == 0 && self.count.is_none(),
-                    "the number {value} stands where a board should"
-                );
+            if let Some(count) = heading.number.replace(Number { line: self.current.number, value }) {
+                let is_top = self.items == 0 && self.count.is_none();
+                ensure!(is_top, "the number {value} stands where a board should");
                 self.count = Some(count);
             }
-        } else if !resembles_board(text) {
-            heading.is_goal = names_goal(text);
+        } else if resembles_board(text) || self.form.is_some_and(|form| form.cells(text) > Some(4)) {
+            return Ok(false);
         } else {
-            let board = match (width(text), entry) {
-                (Some(2..=5), _) | (_, Ok(_)) => self.grid(size, lines)?,
-                // A long line is likelier a faulty board than the row of a faulty grid.
-                (width, Err(error)) => {
-                    let error = anyhow!("`{text:.80}`: {error}");
-                    if !(starts_grid && width <= Some(MAX_CELLS / 2)) {
-                        return Err(error);
-                    }
-                    self.grid(size, lines).map_err(|_| error)?
-                }
-            };
-            return Ok(Some(Entry { form: None, id: None, start: board, goal: None }));
+            heading.is_goal = names_goal(text);
         }
-        Ok(None)
+        Ok(true)
+    }
+
+    /// Whether this line and the next are rows of tiles that are written alike.
+    fn starts_grid(&self) -> bool {
+        let [this, next] =
+            [&self.current, &self.next].map(|line| (width(&line.text), is_one_word(&line.text)));
+        this.0 > Some(1) && this == next
     }
 
     /// Whether the 2x2 board on the current line is followed by nothing that would make it something else.
@@ -176,30 +195,10 @@ impl Scanner {
     }
 
     /// Reads rows until they make a board that the next line does not go on with.
-    fn grid(&mut self, size: Option<Size>, lines: &mut Lines) -> Result<Board> {
-        let (first, columns) = (self.current.number, width(&self.current.text));
+    fn grid(&mut self, size: Option<Size>, lines: &mut Lines) -> Result<Entry> {
+        let (first, columns) = (self.current.number, width(&self.current.text).unwrap_or(0));
         let mut rows = self.current.text.clone();
-        loop {
-            let so_far = Written::scan(&rows).map(|written| (written.tiles().len(), written.is_board()));
-            let goes_on = match (so_far, size) {
-                (Err(_) | Ok((MAX_CELLS, _)), _) => false,
-                (Ok((cells, _)), Some(size)) if cells >= size.cells() => false,
-                (Ok((cells, true)), None) => {
-                    let has_new_tile =
-                        |row: Written| row.tiles().iter().any(|&tile| usize::from(tile) >= cells);
-                    width(&self.next.text) == columns
-                        && Written::scan(&self.next.text).is_ok_and(has_new_tile)
-                }
-                // A square with a wrong tile in it must not run on into the next board.
-                (Ok((cells, _)), _) => {
-                    let is_spoilt = Written::scan(&rows).is_ok_and(|written| written.repeats_a_tile());
-                    resembles_board(&self.next.text)
-                        && !(is_spoilt && Some(cells) >= columns.map(|side| side * side))
-                }
-            };
-            if !goes_on {
-                break;
-            }
+        while Written::scan(&rows).is_ok_and(|so_far| self.grid_goes_on(&so_far, columns, size)) {
             self.advance(lines)?;
             rows.extend(["/", &self.current.text]);
         }
@@ -216,7 +215,25 @@ impl Scanner {
             board.size().rows()
         );
         self.only_words = false;
-        Ok(board)
+        Ok(Entry { form: None, id: None, start: board, goal: None })
+    }
+
+    fn grid_goes_on(&self, so_far: &Written, columns: usize, size: Option<Size>) -> bool {
+        let cells = so_far.tiles().len();
+        if cells == MAX_CELLS || size.is_some_and(|size| cells >= size.cells()) {
+            false
+        } else if size.is_none() && so_far.is_board() {
+            // A last row with a word after it must not leave a smaller board.
+            let before_words =
+                self.next.text.split(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X')).next();
+            let goes_on =
+                |row: &[u8]| row.len() == columns && row.iter().any(|&tile| usize::from(tile) >= cells);
+            Written::scan(before_words.unwrap_or_default()).is_ok_and(|row| goes_on(row.tiles()))
+        } else {
+            // A square with a wrong tile in it must not run on into the next board.
+            let is_spoilt_square = cells >= columns * columns && so_far.repeats_a_tile();
+            !is_spoilt_square && (width(&self.next.text) == Some(columns) || resembles_board(&self.next.text))
+        }
     }
 
     /// Settles what the number above a board is: the board's side, the file's count, or an id.

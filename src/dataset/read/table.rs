@@ -6,7 +6,7 @@ use csv_core::ReadRecordResult;
 use super::header::{Header, plain};
 use super::line::id;
 use super::lines::{LONGEST_LINE, Lines};
-use super::looks::has_tiles;
+use super::looks::{has_tiles, resembles_board};
 use super::{Given, Parser};
 use crate::dataset::{Claim, Label, Record};
 use crate::puzzle::{Goal, Path, Size, notation};
@@ -150,12 +150,12 @@ impl Table {
         let names_total =
             |cell| ["total", "sum", "average", "mean"].iter().any(|word| plain(cell).starts_with(word));
         let is_total = cells.get(start).is_empty() && cells.iter().any(names_total);
-        let is_note =
-            is_total || text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
+        let is_note = text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
         let is_ruler = !text.contains(char::is_alphanumeric);
         is_ruler
             || plain(cells.get(start)) == self.header.names[start]
-            || (is_note && !cells.iter().any(has_tiles))
+            || (is_note && !resembles_board(&text))
+            || (is_total && !cells.iter().any(has_tiles))
     }
 
     #[inline]

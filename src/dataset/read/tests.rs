@@ -46,6 +46,7 @@ fn tables_as_people_save_them() {
 fn plain_text_as_people_type_it() {
     for text in [
         "120453786\n013425786",
+        "1 2 x\n4 5 3\n7 8 6\nx 1 3\n4 2 5\n7 8 6\n",
         "Week 3, made on 2024-01-15\n-----\n1 2 0 4 5 3 7 8 6 # easy\n\n// harder\n0,1,3,4,2,5,7,8,6\n",
         "1 1 2 0 4 5 3 7 8 6\n2 0 1 3 4 2 5 7 8 6\n",
         "1. 12x453786\n2. x13425786\n",
@@ -71,6 +72,7 @@ fn plain_text_with_goals() {
         "1,120453786,123456780\n2,013425786,123456780\n",
         "2\n12X453786\n12345678X\nX13425786\n12345678X\n",
         "Goal state:\n1 2 3\n4 5 6\n7 8 0\nStarts:\n120453786\n013425786\n",
+        "# goal\n123456780\n# starts\n120453786\n013425786\n",
         "The goal state is:\n123456780\nSaved 2027-03-16 14:35:26\n120453786\n013425786\n",
         "120453786\ngoal: 123456780\n013425786\ngoal: 123456780\n",
     ] {
@@ -85,6 +87,7 @@ fn a_first_row_that_is_a_board_of_its_own_is_still_a_row() {
         assert_eq!(read(text, "blank-first"), format!("1 {solved} {solved}"));
     }
     assert_eq!(read("0 1 2\n3 4 5\n6 7 8\n", "blank-first"), "1 X12345678 X12345678");
+    assert_eq!(read("2 x 3\n1 4 5\n", "blank-last"), "1 2X3145 12345X");
     assert_eq!(read("0 1 2 3\n3 2 1 0\n", "blank-first"), "1 X123 X123; 2 321X X123");
     assert_eq!(read("0 1 2\n3 4 5\n5 4 3\n2 1 0\n", "blank-first"), "1 X12345 X12345; 2 54321X X12345");
     assert_eq!(read("5 1 2 3 4 5 0\n", "blank-last 3x2"), "5 12345X 12345X");
@@ -106,6 +109,11 @@ fn ids_are_kept() {
         "Puzzle #1; #2; final"
     );
     assert_eq!(ids("Test 1 1 2 0 4 5 3 7 8 6\nTest 2 120 453 786\n"), "Test 1; Test 2");
+    assert_eq!(
+        ids("1 120453786\n102345 120453786\nPuzzle 9876543: 120453786\n"),
+        "1; 102345; Puzzle 9876543"
+    );
+    assert_eq!(ids("Puzzle 102345\n1 2 x\n4 5 3\n7 8 6\n"), "1");
     assert_eq!(ids("10\n120\n453\n786\n20\n120\n453\n786\n"), "10; 20");
 }
 
@@ -147,7 +155,9 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("a 120453786\nmid 1.23E+08\n", 2, "is not a tile"),
         ("a 120453786\nmid 123-405-786\n", 2, "is not a tile"),
         ("120453786\n123456789ABCDE0F\n", 2, "is not a tile"),
-        ("1 0 2\n3 4 5\n6 7 8 easy\n", 3, "`easy` is not a tile"),
+        ("1 0 2\n3 4 5\n6 7 8 easy\n", 1, "`easy` is not a tile"),
+        ("102\n345\n678 easy\n", 1, "`easy` is not a tile"),
+        ("start,depth\n123/456/708,1\n123/4O5/786,\n", 3, "`4O5` is not a tile"),
         ("Start: 6 7 8\n1 2 3\n4 0 5\n", 1, "Start: 6 7 8"),
         ("id,puzzle,length\nfirst,1.23E+08,1\nsecond,123456708,4\n", 2, "is not a tile"),
         ("id,puzzle,length\nfirst,oops,1\nsecond,123456708,4\n", 2, "is not a tile"),
@@ -178,6 +188,9 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
             "{text:.200}\n{error}"
         );
     }
+    assert!(
+        read("a 123405\nb 123044\n", "blank-last 2x3").contains("line 2: `b 123044`: tile 4 is repeated")
+    );
     assert!(read("1\n12X453786\n", "hdu3567").contains("line 2: this start has no goal after it"));
     assert!(read("12X453786 12345678X\n", "hdu3567").contains("where the number of cases should"));
 }
