@@ -80,16 +80,22 @@ impl<V: Copy + Default> BoardMap<V> {
     #[cold]
     fn grow(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let slots = match self.slots.len() {
-            // Both tables are held while one is copied, so the largest grow by less.
+            // Memory is what limits the largest searches, so their tables grow by less.
             slots @ VERY_MANY_SLOTS.. => slots / 2 * 3,
             slots => FEWEST_SLOTS.max(2 * slots),
         };
         meter.claim(slots * Self::SLOT_BYTES)?;
-        let old = std::mem::replace(self, Self::with_slots(slots));
-        for (tiles, value) in old.iter() {
-            self.insert(tiles, value);
+        let mut old = std::mem::replace(self, Self::with_slots(slots));
+        let old_bytes = old.slots.len() * Self::SLOT_BYTES;
+        // The old table is given back piece by piece as the new one fills, so the two are never whole at once.
+        while !old.slots.is_empty() {
+            let kept = old.slots.len().saturating_sub(MANY_SLOTS);
+            for (tiles, value) in old.iter_from(kept) {
+                self.insert(tiles, value);
+            }
+            (old.slots, old.values) = (shortened(old.slots, kept), shortened(old.values, kept));
         }
-        meter.release(old.slots.len() * Self::SLOT_BYTES);
+        meter.release(old_bytes);
         Ok(())
     }
 
@@ -113,8 +119,13 @@ impl<V: Copy + Default> BoardMap<V> {
 
     /// The boards, each without its sixteenth cell, and their values.
     pub fn iter(&self) -> impl Iterator<Item = (Tiles, V)> {
-        let filled = self.slots.iter().zip(&self.values).filter(|&(&slot, _)| slot >= self.round);
-        filled.take(self.len).map(|(&slot, &value)| (Tiles(slot & KEY_BITS), value))
+        self.iter_from(0).take(self.len)
+    }
+
+    fn iter_from(&self, first: usize) -> impl Iterator<Item = (Tiles, V)> {
+        let filled =
+            self.slots[first..].iter().zip(&self.values[first..]).filter(|&(&slot, _)| slot >= self.round);
+        filled.map(|(&slot, &value)| (Tiles(slot & KEY_BITS), value))
     }
 
     /// A hash that is good in its high bits, and ignores the sixteenth cell.
@@ -170,6 +181,12 @@ impl<V: Copy + Default> BoardMap<V> {
     }
 }
 
+fn shortened<T>(items: Box<[T]>, len: usize) -> Box<[T]> {
+    let mut items = items.into_vec();
+    items.truncate(len);
+    items.into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -190,5 +207,14 @@ mod tests {
             map.clear(&mut meter);
         }
         assert_eq!(map.slots.len(), FEWEST_SLOTS);
+    }
+
+    #[test]
+    fn a_table_of_several_pieces_grows_whole() {
+        let (mut map, mut meter) =
+            (BoardMap::<u8>::with_slots(2 * MANY_SLOTS), Meter::new(Budget::unlimited()));
+        assert!((0..10_000).all(|key| map.insert(Tiles(key), key as u8).0));
+        map.grow(&mut meter).unwrap();
+        assert!((0..10_000).all(|key| map.get(Tiles(key)) == Some(key as u8)));
     }
 }
