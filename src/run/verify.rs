@@ -17,7 +17,7 @@ use crate::puzzle::{Instance, Size};
 use crate::search::{Algorithm, Budget, Goals, Setup};
 
 /// How long the complete checks may take together, unless all are asked for.
-const COMPLETE_CHECKS: Duration = Duration::from_secs(55);
+const COMPLETE_CHECKS: Duration = Duration::from_secs(65);
 /// How long each sample takes.
 const SAMPLE: Duration = Duration::from_millis(1500);
 /// How many cases of each depth are tried to learn an algorithm's speed, time allowing.

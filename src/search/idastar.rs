@@ -18,14 +18,13 @@ use super::step::{Step, Steps};
 use super::{Limit, Meter, PerGoal};
 use crate::puzzle::{Instance, Path, Size, Tiles};
 
-/// The most moves in a batch. Larger batches waste more work beyond the goal.
-const BATCH: usize = 128;
+const BATCH: usize = MoveList::MOST_BOARDS;
 
 /// The latest batch of boards at one depth.
 #[derive(Clone, Copy)]
 struct Level<S> {
-    tiles: [Tiles; MoveList::MOST_BOARDS],
-    states: [S; MoveList::MOST_BOARDS],
+    tiles: [Tiles; BATCH],
+    states: [S; BATCH],
     /// The moves of those boards that are within the bound.
     moves: MoveList,
 }
@@ -54,8 +53,8 @@ impl<G: Guide> Search for IdaStar<G> {
         let estimate = usize::from(guide.value(&mut state)).max(1);
         let mut bound = estimate + (estimate + goal.size().distance(start.blank(), goal.blank())) % 2;
         loop {
+            self.levels.make_room(bound.saturating_sub(self.levels.len()), descent.meter)?;
             while self.levels.len() < bound {
-                self.levels.make_room(1, descent.meter)?;
                 self.levels.push(Level {
                     tiles: [start.packed(); _],
                     states: [state; _],

@@ -12,7 +12,7 @@ pub struct Listed(u16);
 impl Listed {
     #[inline(always)]
     pub fn board(self) -> usize {
-        usize::from(self.0 >> 8)
+        usize::from(self.0 >> 8) % MoveList::MOST_BOARDS
     }
 
     #[inline(always)]
@@ -23,8 +23,7 @@ impl Listed {
 
 #[derive(Clone, Copy)]
 pub struct MoveList {
-    /// Longer than needed, so that any byte is a valid offset and needs no check.
-    moves: [Listed; 5 * Self::MOST_BOARDS + 4],
+    moves: [Listed; 4 * Self::MOST_BOARDS + WINDOW],
     len: usize,
     /// By board: how many of its four places in `offers` are moves to make.
     counts: [u8; Self::MOST_BOARDS + GROUP],
@@ -34,9 +33,12 @@ pub struct MoveList {
 /// The counts of this many boards are read at once. Some processors hold a read back until the places
 /// of all earlier writes are known, and here each place depends on the counts before it.
 const GROUP: usize = 8;
+/// Room for a board's four moves at any offset that a byte can give, so that no offset needs a check.
+const WINDOW: usize = 256 + 4;
 
 impl MoveList {
-    pub const MOST_BOARDS: usize = 256;
+    /// Larger batches gain little, and IDA* wastes more of them beyond the goal.
+    pub const MOST_BOARDS: usize = 128;
 
     pub fn new() -> Self {
         Self { moves: [Listed(0); _], len: 0, counts: [0; _], offers: [0; _] }
@@ -61,7 +63,7 @@ impl MoveList {
         for (&counts, offers) in groups.take(given.div_ceil(GROUP)) {
             // Byte `n` of the product is the sum of the counts up to `n`.
             let ends = u64::from_le_bytes(counts).wrapping_mul(0x0101_0101_0101_0101);
-            let moves = &mut self.moves[len..][..256 + 4];
+            let moves = &mut self.moves[len..][..WINDOW];
             for (start, &offer) in (ends << 8).to_le_bytes().into_iter().zip(offers) {
                 moves[start.into()..][..4]
                     .copy_from_slice(&[0, 16, 32, 48].map(|shift| Listed((offer >> shift) as u16)));

@@ -97,7 +97,9 @@ pub fn records(input: Box<dyn Read + Send>, path: &Path, options: &Options) -> R
 }
 
 fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Parser>> {
-    if let Some(header) = header::find(&lines.head(), options)? {
+    if options.judge.is_none()
+        && let Some(header) = header::find(&lines.head(), options)?
+    {
         return Ok(Box::new(table::Table::new(header, given)));
     }
     let column = options.start_column.iter().chain(&options.goal_column).chain(&options.length_column).next();
