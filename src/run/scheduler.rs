@@ -25,7 +25,7 @@ const SLICE: Duration = Duration::from_millis(4);
 /// How much work a killed run may lose.
 const CHUNK: Duration = Duration::from_secs(2);
 /// The most rows in a chunk, which keeps memory flat.
-const MOST_ROWS: usize = 1 << 17;
+const MOST_ROWS: usize = 1 << 15;
 
 #[derive(Clone, Copy, Default)]
 pub struct Policy {

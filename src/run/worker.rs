@@ -88,7 +88,7 @@ impl Worker {
         // instances warm it, so that the entries that will be timed get no favour.
         if pace < Duration::from_micros(1) {
             let mut random = Random::new(0, 0);
-            let goals = shuffled.iter().cycle().take(8 * shuffled.len()).map(|instance| instance.goal());
+            let goals = shuffled.iter().cycle().take(32 * shuffled.len()).map(|instance| instance.goal());
             solvers.practise(goals.map(|goal| random.instance(goal)), 10 * WARM_UP);
         }
         solvers.set_time_limit(time_limit);
