@@ -12,8 +12,8 @@ use super::timer::Timer;
 use crate::check::{Outcome, Verdict};
 use crate::dataset::Random;
 use crate::program::{Program, Usage};
-use crate::puzzle::{Instance, Size};
-use crate::search::{Budget, Counters, Session};
+use crate::puzzle::{Answer, Instance, Size};
+use crate::search::{Budget, Counters, Limit, Session};
 
 /// A solve that generates more boards than this is long enough to time alone.
 const REAL_WORK: u64 = 64;
@@ -125,32 +125,36 @@ impl Solvers {
         let started = Instant::now();
         let solved = instances
             .take_while(|_| started.elapsed() < time)
-            .inspect(|&instance| drop(self.solve(instance)))
+            .inspect(|&instance| drop(self.attempt(&[instance])))
             .count();
         started.elapsed() / solved.max(1) as u32
     }
 
     fn attempt(&mut self, instances: &[Instance]) -> Timed {
         // Filled in advance, so that the faults on its fresh pages are not timed.
-        let (mut attempts, mut clock) = (vec![Attempt::UNSUPPORTED; instances.len()], self.timer.clone());
-        let times = clock.time(instances.len(), Instant::now, |index| {
-            attempts[index] = self.solve(instances[index]);
-            attempts[index].counters.generated > REAL_WORK
+        let mut answers = vec![(Err(Limit::Interrupted), Counters::default()); instances.len()];
+        let mut mishaps = Vec::new();
+        let times = self.timer.time(instances.len(), Instant::now, |index| {
+            let (instance, (answer, counters)) = (instances[index], &mut answers[index]);
+            let Some((_, session)) = self.sessions.iter_mut().find(|(size, _)| *size == instance.size())
+            else {
+                mishaps.push((index, Outcome::Unsupported));
+                return false;
+            };
+            if let Err(message) = panics::catch(|| *answer = session.solve(instance)) {
+                mishaps.push((index, Outcome::fault(Verdict::NoAnswer, message)));
+            }
+            *counters = session.counters();
+            counters.generated > REAL_WORK
         });
-        self.timer = clock;
+        let attempt = |(answer, counters): (Result<Answer, Limit>, _)| Attempt {
+            outcome: answer.map_or_else(Outcome::Limit, |answer| Outcome::Answer(answer.into())),
+            counters,
+        };
+        let mut attempts: Vec<_> = answers.into_iter().map(attempt).collect();
+        for (index, outcome) in mishaps {
+            attempts[index].outcome = outcome;
+        }
         Timed { attempts, times }
-    }
-
-    #[inline(always)]
-    fn solve(&mut self, instance: Instance) -> Attempt {
-        let Some((_, session)) = self.sessions.iter_mut().find(|(size, _)| *size == instance.size()) else {
-            return Attempt::UNSUPPORTED;
-        };
-        let outcome = match panics::catch(|| session.solve(instance)) {
-            Ok(Ok(answer)) => Outcome::Answer(answer.into()),
-            Ok(Err(limit)) => Outcome::Limit(limit),
-            Err(message) => Outcome::fault(Verdict::NoAnswer, message),
-        };
-        Attempt { outcome, counters: session.counters() }
     }
 }
