@@ -109,10 +109,12 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         ))?;
     }
     let (wall, cpu) = (time(usage.wall.as_nanos() as f64), time(usage.cpu.as_nanos() as f64));
-    console.say(&format!(
-        "The most that one process took: {wall}, {cpu} of CPU time, {} of memory.",
-        ByteSize(usage.peak_bytes)
-    ))?;
+    let memory = if usage.peak_bytes > 0 {
+        format!(", {} of memory", ByteSize(usage.peak_bytes))
+    } else {
+        String::new()
+    };
+    console.say(&format!("The most that one process took: {wall}, {cpu} of CPU time{memory}."))?;
     Ok(Exit::Success)
 }
 

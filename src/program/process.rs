@@ -217,19 +217,17 @@ struct Memory {
 
 impl Memory {
     fn of(child: &Child) -> Self {
-        Self {
-            pid: child.id(),
-            sampled: high_water_mark(child.id()).unwrap_or(0),
-            latest: Instant::now(),
-            any_output: false,
-        }
+        Self { pid: child.id(), sampled: 0, latest: Instant::now(), any_output: false }
     }
 
     /// The first output is worth a look of its own: a short program is then at its largest.
     fn sample(&mut self, output_len: usize) {
         let first_output = !std::mem::replace(&mut self.any_output, output_len > 0) && output_len > 0;
         if first_output || self.latest.elapsed() >= TICK {
-            self.sampled = self.sampled.max(high_water_mark(self.pid).unwrap_or(0));
+            // For a moment after the spawn has returned, the child still has our memory.
+            let us = std::process::id();
+            let [before, child, after] = [us, self.pid, us].map(|pid| high_water_mark(pid).unwrap_or(0));
+            self.sampled = self.sampled.max(if (before..=after).contains(&child) { 0 } else { child });
             self.latest = Instant::now();
         }
     }

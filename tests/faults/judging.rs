@@ -62,6 +62,9 @@ pub fn tests() -> Vec<Trial> {
         test("program::each_format_has_its_own_rule", each_rule),
         test("program::what_cannot_start_is_an_error", cannot_start),
         test("program::ctrl_c_leaves_nothing_running", ctrl_c),
+        test("program::is_not_charged_with_the_judges_own_memory", || {
+            judge(0, "hdu3567", "none", "--count 10000 --memory-limit 20MiB").1.has("Accepted");
+        }),
         test("program::in_a_comparison", in_a_comparison),
     ];
     caught.into_iter().chain(others).collect()
