@@ -12,7 +12,7 @@ use super::chunk::Column;
 use super::conditions::{Conditions, Monitor};
 use super::entrant::Entrant;
 use super::timer::{self, Timer};
-use super::worker::{Timed, Worker};
+use super::worker::{MOST_SAMPLED, Timed, Worker};
 use crate::check::Outcome;
 use crate::dataset::Random;
 use crate::program::Usage;
@@ -22,6 +22,8 @@ use crate::search::{Budget, Limit};
 
 /// How long a thread stays with one algorithm: long enough for its caches to be warm.
 const SLICE: Duration = Duration::from_millis(4);
+/// Solves that are slower than this warm their own caches.
+const QUICK: Duration = Duration::from_micros(500);
 /// How much work a killed run may lose.
 const CHUNK: Duration = Duration::from_secs(2);
 /// The most rows in a chunk, which keeps memory flat.
@@ -44,6 +46,8 @@ pub struct Scheduler {
     workers: Vec<Mutex<Worker>>,
     /// By entrant: how long an instance has lately taken.
     paces: Vec<Duration>,
+    /// Instances to warm up on.
+    sample: Vec<Instance>,
     timer_cost: Duration,
     halted: AtomicBool,
     /// Always the same, so that a run's order of work can be repeated.
@@ -68,6 +72,7 @@ impl Scheduler {
             budget,
             workers,
             paces,
+            sample: Vec::new(),
             timer_cost,
             halted: false.into(),
             random: Random::new(0, 0),
@@ -108,6 +113,7 @@ impl Scheduler {
                 .collect::<Vec<_>>()
         });
         algorithms.into_iter().zip(&paces[0]).for_each(|(number, &pace)| self.paces[number] = pace);
+        self.sample = instances.into_iter().take(MOST_SAMPLED).collect();
     }
 
     /// Has every entrant attempt every instance. If the work is halted, some attempts are missing.
@@ -173,11 +179,11 @@ impl Scheduler {
         while !self.is_halted()
             && let Some(task) = tasks.get(next.fetch_add(1, Relaxed))
         {
-            let mut timed = worker.attempt(
-                task.entrant,
-                &self.entrants[task.entrant],
-                &instances[task.instances.clone()],
-            )?;
+            let (entrant, slice) = (&self.entrants[task.entrant], &instances[task.instances.clone()]);
+            if entrant.batch().is_none() && self.paces[task.entrant] < QUICK && slice.len() <= MOST_SAMPLED {
+                worker.warm_again(task.entrant, &self.sample, slice, self.budget.limits.time());
+            }
+            let mut timed = worker.attempt(task.entrant, entrant, slice)?;
             if self.policy.halt_on_mishap
                 && timed.attempts.iter().any(|attempt| attempt.outcome.claim().is_none())
             {

@@ -18,7 +18,7 @@ use crate::search::{Budget, Counters, Limit, Session};
 /// A solve that generates more boards than this is long enough to time alone.
 const REAL_WORK: u64 = 64;
 const WARM_UP: Duration = Duration::from_millis(10);
-const MOST_SAMPLED: usize = 1024;
+pub const MOST_SAMPLED: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
@@ -40,6 +40,8 @@ pub struct Timed {
 pub struct Worker {
     /// By entrant.
     solvers: Vec<Solvers>,
+    /// The entrant that had this thread last.
+    latest: Option<usize>,
     pub monitor: Monitor,
     /// The most that any one process has used.
     pub usage: Usage,
@@ -62,12 +64,14 @@ impl Worker {
         };
         Self {
             solvers: entrants.iter().map(solvers).collect(),
+            latest: None,
             monitor: Monitor::new(),
             usage: Usage::default(),
         }
     }
 
     pub fn attempt(&mut self, number: usize, entrant: &Entrant, instances: &[Instance]) -> Result<Timed> {
+        self.latest = Some(number);
         match &entrant.engine {
             Engine::Algorithm(_) => Ok(self.monitor.watch(|| self.solvers[number].attempt(instances))),
             Engine::Program(program) => self.ask(program, entrant.setup, instances),
@@ -82,17 +86,29 @@ impl Worker {
         time_limit: Option<Duration>,
     ) -> Duration {
         let solvers = &mut self.solvers[number];
-        solvers.set_time_limit(Some(time_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
-        let pace = solvers.practise(shuffled.iter().copied().take(MOST_SAMPLED), WARM_UP);
+        let pace = solvers.practise(shuffled.iter().copied().take(MOST_SAMPLED), WARM_UP, time_limit);
         // The quickest solves are mostly waits on memory, and a few of them leave a table cold. Other
         // instances warm it, so that the entries that will be timed get no favour.
         if pace < Duration::from_micros(1) {
             let mut random = Random::new(0, 0);
             let goals = shuffled.iter().cycle().take(32 * shuffled.len()).map(|instance| instance.goal());
-            solvers.practise(goals.map(|goal| random.instance(goal)), 10 * WARM_UP);
+            solvers.practise(goals.map(|goal| random.instance(goal)), 10 * WARM_UP, time_limit);
         }
-        solvers.set_time_limit(time_limit);
         pace
+    }
+
+    /// Wins back the caches that another algorithm has just used, on some of `sample` that are not in `next`.
+    pub fn warm_again(
+        &mut self,
+        number: usize,
+        sample: &[Instance],
+        next: &[Instance],
+        time_limit: Option<Duration>,
+    ) {
+        if self.latest != Some(number) {
+            let others = sample.iter().copied().filter(|instance| !next.contains(instance));
+            self.solvers[number].practise(others, WARM_UP / 4, time_limit);
+        }
     }
 
     /// Only the whole process can be timed, so its cases share its time, less its start-up, equally.
@@ -121,12 +137,18 @@ impl Solvers {
         self.sessions.iter_mut().for_each(|(_, session)| session.set_time_limit(limit));
     }
 
-    fn practise(&mut self, instances: impl Iterator<Item = Instance>, time: Duration) -> Duration {
+    /// Solves for about `time`, gives up on a hard instance, and returns the mean time of a solve.
+    fn practise(
+        &mut self,
+        instances: impl Iterator<Item = Instance>,
+        time: Duration,
+        usual_limit: Option<Duration>,
+    ) -> Duration {
+        self.set_time_limit(Some(usual_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
         let started = Instant::now();
-        let solved = instances
-            .take_while(|_| started.elapsed() < time)
-            .inspect(|&instance| drop(self.attempt(&[instance])))
-            .count();
+        let in_time = instances.take_while(|_| started.elapsed() < time);
+        let solved = in_time.inspect(|&instance| drop(self.attempt(&[instance]))).count();
+        self.set_time_limit(usual_limit);
         started.elapsed() / solved.max(1) as u32
     }
 
