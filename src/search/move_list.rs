@@ -5,6 +5,9 @@
 
 use super::step::{Step, Steps};
 
+/// The bits above this number exactly the boards of a batch, so that no index needs a check.
+const BOARD_SHIFT: u32 = u16::BITS - MoveList::MOST_BOARDS.ilog2();
+
 /// A step, and the board in the batch to make it from.
 #[derive(Clone, Copy)]
 pub struct Listed(u16);
@@ -12,7 +15,7 @@ pub struct Listed(u16);
 impl Listed {
     #[inline(always)]
     pub fn board(self) -> usize {
-        usize::from(self.0 >> 8) % MoveList::MOST_BOARDS
+        usize::from(self.0 >> BOARD_SHIFT)
     }
 
     #[inline(always)]
@@ -48,21 +51,24 @@ impl MoveList {
     /// expanded. Returns how many are.
     #[inline(always)]
     pub fn fill(&mut self, steps: &Steps, boards: impl Iterator<Item = (Step, bool)>) -> usize {
-        const NEXT_BOARD: u64 = 0x0100_0100_0100_0100;
-        let (mut given, mut expanded, mut board) = (0, 0, 0u64);
+        const NEXT_BOARD: u64 = 0x0001_0001_0001_0001 << BOARD_SHIFT;
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+        let (mut given, mut board) = (0, 0u64);
         for (((step, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
-            *count = steps[step].successor_count & u8::from(expand).wrapping_neg();
+            *count = std::hint::select_unpredictable(expand, steps[step].successor_count, 0);
             *offer = steps[step].listed | board;
-            (given, expanded, board) =
-                (given + 1, expanded + usize::from(expand), board.wrapping_add(NEXT_BOARD));
+            (given, board) = (given + 1, board.wrapping_add(NEXT_BOARD));
         }
         self.counts[given..][..GROUP].fill(0);
 
-        let mut len = 0;
+        let (mut len, mut expanded) = (0, 0);
         let groups = self.counts.as_chunks::<GROUP>().0.iter().zip(self.offers.as_chunks::<GROUP>().0);
         for (&counts, offers) in groups.take(given.div_ceil(GROUP)) {
             // Byte `n` of the product is the sum of the counts up to `n`.
-            let ends = u64::from_le_bytes(counts).wrapping_mul(0x0101_0101_0101_0101);
+            let counts = u64::from_le_bytes(counts);
+            let ends = counts.wrapping_mul(EACH_BYTE);
+            // Adding 7 carries into the fourth bit of each count that is not 0.
+            expanded += (((counts + 7 * EACH_BYTE) >> 3 & EACH_BYTE).wrapping_mul(EACH_BYTE) >> 56) as usize;
             let moves = &mut self.moves[len..][..WINDOW];
             for (start, &offer) in (ends << 8).to_le_bytes().into_iter().zip(offers) {
                 moves[start.into()..][..4]
