@@ -12,7 +12,7 @@ use super::chunk::Column;
 use super::conditions::{Conditions, Monitor};
 use super::entrant::Entrant;
 use super::timer::{self, Timer};
-use super::worker::{MOST_SAMPLED, Timed, Worker};
+use super::worker::{Timed, Worker};
 use crate::check::Outcome;
 use crate::dataset::Random;
 use crate::program::Usage;
@@ -24,6 +24,11 @@ use crate::search::{Budget, Limit};
 const SLICE: Duration = Duration::from_millis(4);
 /// Solves that are slower than this warm their own caches.
 const QUICK: Duration = Duration::from_micros(500);
+/// Solves that are quicker than this are no searches.
+const LOOK_UP: Duration = Duration::from_nanos(500);
+/// More instances than a branch predictor can learn.
+const LONG_SLICE: usize = 4096;
+const MOST_SAMPLED: usize = 1024;
 /// How much work a killed run may lose.
 const CHUNK: Duration = Duration::from_secs(2);
 /// The most rows in a chunk, which keeps memory flat.
@@ -46,7 +51,7 @@ pub struct Scheduler {
     workers: Vec<Mutex<Worker>>,
     /// By entrant: how long an instance has lately taken.
     paces: Vec<Duration>,
-    /// Instances to warm up on.
+    /// Instances to warm up on; none if times do not matter.
     sample: Vec<Instance>,
     timer_cost: Duration,
     halted: AtomicBool,
@@ -104,16 +109,14 @@ impl Scheduler {
     /// Lets every thread try every algorithm on a sample of `instances`, and throws the results away.
     pub fn warm_up(&mut self, mut instances: Vec<Instance>) {
         self.random.shuffle(&mut instances);
+        instances.truncate(MOST_SAMPLED);
         let algorithms: Vec<_> =
             (0..self.entrants.len()).filter(|&number| self.entrants[number].batch().is_none()).collect();
         let paces = self.on_every_worker(|worker| {
-            algorithms
-                .iter()
-                .map(|&number| worker.warm_up(number, &instances, self.budget.limits.time()))
-                .collect::<Vec<_>>()
+            algorithms.iter().map(|&number| worker.warm_up(number, &instances)).collect::<Vec<_>>()
         });
         algorithms.into_iter().zip(&paces[0]).for_each(|(number, &pace)| self.paces[number] = pace);
-        self.sample = instances.into_iter().take(MOST_SAMPLED).collect();
+        self.sample = instances;
     }
 
     /// Has every entrant attempt every instance. If the work is halted, some attempts are missing.
@@ -180,8 +183,13 @@ impl Scheduler {
             && let Some(task) = tasks.get(next.fetch_add(1, Relaxed))
         {
             let (entrant, slice) = (&self.entrants[task.entrant], &instances[task.instances.clone()]);
-            if entrant.batch().is_none() && self.paces[task.entrant] < QUICK && slice.len() <= MOST_SAMPLED {
-                worker.warm_again(task.entrant, &self.sample, slice, self.budget.limits.time());
+            match self.paces[task.entrant] {
+                _ if entrant.batch().is_some() || self.sample.is_empty() => {}
+                pace if pace < LOOK_UP && slice.len() > LONG_SLICE => worker.settle(task.entrant, slice),
+                pace if pace < QUICK && slice.len() <= LONG_SLICE => {
+                    worker.warm_again(task.entrant, &self.sample, slice);
+                }
+                _ => {}
             }
             let mut timed = worker.attempt(task.entrant, entrant, slice)?;
             if self.policy.halt_on_mishap

@@ -10,7 +10,6 @@ use super::entrant::{Engine, Entrant};
 use super::panics;
 use super::timer::Timer;
 use crate::check::{Outcome, Verdict};
-use crate::dataset::Random;
 use crate::program::{Program, Usage};
 use crate::puzzle::{Answer, Instance, Size};
 use crate::search::{Budget, Counters, Limit, Session};
@@ -18,7 +17,7 @@ use crate::search::{Budget, Counters, Limit, Session};
 /// A solve that generates more boards than this is long enough to time alone.
 const REAL_WORK: u64 = 64;
 const WARM_UP: Duration = Duration::from_millis(10);
-pub const MOST_SAMPLED: usize = 1024;
+const SETTLING_PASSES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Attempt {
@@ -51,6 +50,8 @@ pub struct Worker {
 struct Solvers {
     sessions: Vec<(Size, Session)>,
     timer: Timer,
+    /// The limit outside warm-ups.
+    time_limit: Option<Duration>,
 }
 
 impl Worker {
@@ -60,7 +61,7 @@ impl Worker {
                 if let Engine::Algorithm(prepared) = &entrant.engine { &prepared[..] } else { &[] };
             let sessions =
                 prepared.iter().map(|prepared| (prepared.size(), prepared.session(budget.clone())));
-            Solvers { sessions: sessions.collect(), timer: timer.clone() }
+            Solvers { sessions: sessions.collect(), timer: timer.clone(), time_limit: budget.limits.time() }
         };
         Self {
             solvers: entrants.iter().map(solvers).collect(),
@@ -79,35 +80,21 @@ impl Worker {
     }
 
     /// Solves for a moment, to fill buffers and caches, and returns the time that an instance takes.
-    pub fn warm_up(
-        &mut self,
-        number: usize,
-        shuffled: &[Instance],
-        time_limit: Option<Duration>,
-    ) -> Duration {
-        let solvers = &mut self.solvers[number];
-        let pace = solvers.practise(shuffled.iter().copied().take(MOST_SAMPLED), WARM_UP, time_limit);
-        // The quickest solves are mostly waits on memory, and a few of them leave a table cold. Other
-        // instances warm it, so that the entries that will be timed get no favour.
-        if pace < Duration::from_micros(1) {
-            let mut random = Random::new(0, 0);
-            let goals = shuffled.iter().cycle().take(32 * shuffled.len()).map(|instance| instance.goal());
-            solvers.practise(goals.map(|goal| random.instance(goal)), 10 * WARM_UP, time_limit);
-        }
-        pace
+    pub fn warm_up(&mut self, number: usize, sample: &[Instance]) -> Duration {
+        self.solvers[number].practise(sample.chunks(1), WARM_UP)
+    }
+
+    /// Goes over thousands of look-ups a few times, untimed. They are all waits on memory, and a shared cache
+    /// keeps a table only once it has seen it used again and again. This is the state that criterion times.
+    pub fn settle(&mut self, number: usize, instances: &[Instance]) {
+        self.solvers[number].practise(std::iter::repeat_n(instances, SETTLING_PASSES), 5 * WARM_UP);
     }
 
     /// Wins back the caches that another algorithm has just used, on some of `sample` that are not in `next`.
-    pub fn warm_again(
-        &mut self,
-        number: usize,
-        sample: &[Instance],
-        next: &[Instance],
-        time_limit: Option<Duration>,
-    ) {
+    pub fn warm_again(&mut self, number: usize, sample: &[Instance], next: &[Instance]) {
         if self.latest != Some(number) {
-            let others = sample.iter().copied().filter(|instance| !next.contains(instance));
-            self.solvers[number].practise(others, WARM_UP / 4, time_limit);
+            let others = sample.chunks(1).filter(|one| !next.contains(&one[0]));
+            self.solvers[number].practise(others, WARM_UP / 4);
         }
     }
 
@@ -137,18 +124,13 @@ impl Solvers {
         self.sessions.iter_mut().for_each(|(_, session)| session.set_time_limit(limit));
     }
 
-    /// Solves for about `time`, gives up on a hard instance, and returns the mean time of a solve.
-    fn practise(
-        &mut self,
-        instances: impl Iterator<Item = Instance>,
-        time: Duration,
-        usual_limit: Option<Duration>,
-    ) -> Duration {
-        self.set_time_limit(Some(usual_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
+    /// Solves slice after slice for about `time`, giving up on hard instances, and returns a slice's mean time.
+    fn practise<'a>(&mut self, slices: impl Iterator<Item = &'a [Instance]>, time: Duration) -> Duration {
+        self.set_time_limit(Some(self.time_limit.unwrap_or(Duration::MAX).min(5 * WARM_UP)));
         let started = Instant::now();
-        let in_time = instances.take_while(|_| started.elapsed() < time);
-        let solved = in_time.inspect(|&instance| drop(self.attempt(&[instance]))).count();
-        self.set_time_limit(usual_limit);
+        let in_time = slices.take_while(|_| started.elapsed() < time);
+        let solved = in_time.inspect(|slice| drop(self.attempt(slice))).count();
+        self.set_time_limit(self.time_limit);
         started.elapsed() / solved.max(1) as u32
     }
 
