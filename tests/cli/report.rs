@@ -40,7 +40,7 @@ fn the_page_does_not_grow_with_the_instances() {
         sandbox.run(0, &format!("run d.csv -a astar,table --repeats 1 --out {each}"));
         sandbox.read(&format!("{each}/report.html")).len()
     });
-    assert!(sizes[1] < sizes[0] + 1000, "{sizes:?}");
+    assert!(sizes[1] < sizes[0] + sizes[0] / 5, "{sizes:?}");
 }
 
 #[cfg(unix)]

@@ -60,8 +60,9 @@ fn resuming_refuses_any_change() {
 #[test]
 fn a_killed_run_leaves_no_lock_and_a_live_one_keeps_its_folder() {
     let sandbox = Sandbox::new();
-    sandbox.write("d.txt", "15 14 0 4 11 1 6 13 7 5 8 9 3 2 10 12\n");
-    let run = "run d.txt --goal blank-first -a idastar --time-limit 3s --out o --resume";
+    // 80 moves, which no machine finds in time.
+    sandbox.write("d.txt", "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n");
+    let run = "run d.txt --goal blank-last -a idastar --time-limit 3s --out o --resume";
     let mut child = sandbox.spawn(run);
     wait_until(|| sandbox.path("o/run.json").exists());
     sandbox.refuses(run, "another run is writing to o");
