@@ -5,10 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::dataset::{Columns, Dataset, Generator, Recipe, read};
+use crate::jobs::measure::{Plan, measure};
 use crate::puzzle::{Board, Instance, RankTable, Size};
-use crate::run::{Contender, Folder, Plan, measure};
-use crate::search::visited::{CantorSet, HashedSet, OrderedSet, Visited};
+use crate::run::Contender;
+use crate::search::kernel::visited::{CantorSet, HashedSet, OrderedSet, Visited};
 use crate::search::{Algorithm, Budget, Limits, Meter, Setup, StopFlag};
+use crate::store::Folder;
 
 /// The instances of a dataset file.
 pub fn read(path: &Path) -> Result<Vec<Instance>> {

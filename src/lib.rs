@@ -40,6 +40,7 @@
 mod check;
 mod cli;
 mod dataset;
+mod jobs;
 #[cfg_attr(not(unix), allow(dead_code, reason = "no process is ever started there"))]
 mod program;
 mod progress;
@@ -47,6 +48,7 @@ mod puzzle;
 mod report;
 mod run;
 mod search;
+mod store;
 
 pub use cli::main;
 pub use dataset::{Workload, workloads};

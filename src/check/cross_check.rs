@@ -7,14 +7,13 @@ use strum::{Display, EnumString, IntoStaticStr};
 
 use super::replay::{Misstep, replay};
 use super::{Outcome, Verdict};
-use crate::dataset::{Claim, Rule};
-use crate::puzzle::{Instance, Path};
+use crate::puzzle::{Claim, Instance, Path, Promise};
 
-/// One solver's outcome, and the rule that it is held to.
+/// One solver's outcome, and the promise that it is held to.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub outcome: &'a Outcome,
-    pub rule: Rule,
+    pub promise: Promise,
 }
 
 /// What confirms an answer. The strongest is named.
@@ -24,7 +23,7 @@ pub enum Witness {
     Table,
     Algorithm,
     Dataset,
-    /// Under a rule that takes any legal path, the replay is all that it takes.
+    /// Under a promise that takes any legal path, the replay is all that it takes.
     Replay,
 }
 
@@ -101,21 +100,23 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Why a claim is known to be wrong under a rule.
+    /// Why a claim is known to be wrong under a promise.
     #[inline]
-    fn refutation(&self, claim: &Claim, rule: Rule) -> Option<Verdict> {
+    fn refutation(&self, claim: &Claim, promise: Promise) -> Option<Verdict> {
         if let Some(flaw) = self.flaw(claim) {
             return Some(flaw);
         }
         let (length, best) = (claim.length()?, self.path?);
-        match rule {
-            Rule::Legal { most_moves } => most_moves
+        match promise {
+            Promise::Legal { most_moves } => most_moves
                 .is_some_and(|most| (best.len() as u64..length).contains(&most))
                 .then_some(Verdict::WrongLength),
             _ if length > best.len() as u64 => Some(Verdict::NotShortest),
             _ if length < best.len() as u64 => self.has_table().then_some(Verdict::WrongLength),
-            Rule::Smallest => claim.path().is_some_and(|path| path != best).then_some(Verdict::NotSmallest),
-            Rule::Shortest => None,
+            Promise::Smallest => {
+                claim.path().is_some_and(|path| path != best).then_some(Verdict::NotSmallest)
+            }
+            Promise::Shortest => None,
         }
     }
 
@@ -126,29 +127,29 @@ impl<'a> Evidence<'a> {
     #[inline]
     pub fn ruling(&self, index: usize) -> Ruling {
         let bare = |verdict| Ruling { verdict, witness: None };
-        let Entry { outcome, rule } = self.entries[index];
+        let Entry { outcome, promise } = self.entries[index];
         let claim = match outcome {
             Outcome::Answer(claim) => claim,
             Outcome::Fault(fault) => return bare(fault.verdict),
             Outcome::Limit(_) | Outcome::Unsupported => return bare(Verdict::Unchecked),
         };
-        if let Some(verdict) = self.refutation(claim, rule) {
+        if let Some(verdict) = self.refutation(claim, promise) {
             return bare(verdict);
         }
-        if self.expected.is_some_and(|expected| self.refutation(expected, Rule::Smallest).is_some()) {
+        if self.expected.is_some_and(|expected| self.refutation(expected, Promise::Smallest).is_some()) {
             return bare(Verdict::DatasetWrong);
         }
-        let any_legal_path = matches!(rule, Rule::Legal { .. }) && self.solvable;
+        let any_legal_path = matches!(promise, Promise::Legal { .. }) && self.solvable;
         if !any_legal_path
             && !self.has_table()
             && self.sound.iter().any(|other| other.claim.length() < claim.length())
         {
             return bare(Verdict::Disputed);
         }
-        // An answer that got this far has the best path, if its rule asks for that, so lengths decide.
+        // An answer that got this far has the best path, if its promise asks for that, so lengths decide.
         let agrees = |other: &&Best| {
             let same_path =
-                rule != Rule::Smallest || other.claim.path().is_none_or(|path| Some(path) == self.path);
+                promise != Promise::Smallest || other.claim.path().is_none_or(|path| Some(path) == self.path);
             other.source != Source::Entry(index) && other.claim.length() == claim.length() && same_path
         };
         let witness = self.sound.iter().find(agrees).map(|other| match other.source {
@@ -175,8 +176,8 @@ impl<'a> Evidence<'a> {
 }
 
 /// Of two outcomes that one solver gave for one instance, the one to judge it by.
-pub fn worse(instance: Instance, rule: Rule, first: Outcome, second: Outcome) -> Outcome {
-    let entries = [&first, &second].map(|outcome| Entry { outcome, rule });
+pub fn worse(instance: Instance, promise: Promise, first: Outcome, second: Outcome) -> Outcome {
+    let entries = [&first, &second].map(|outcome| Entry { outcome, promise });
     let evidence = Evidence::new(instance, None, None, &entries);
     let second_is_wrong =
         evidence.ruling(1).verdict.blames_solver() && !evidence.ruling(0).verdict.blames_solver();

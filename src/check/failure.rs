@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::replay::{Misstep, replay};
 use super::{Outcome, Verdict};
-use crate::dataset::{Claim, Record};
-use crate::puzzle::Path;
+use crate::dataset::Record;
+use crate::puzzle::{Claim, Path};
 
 #[derive(Clone, Debug)]
 pub struct Failure {

@@ -1,18 +1,17 @@
 //! Deciding who is right: replay, cross-checking, and the proofs behind `verify`.
 
-mod audit;
 mod cross_check;
 mod failure;
-pub mod foundations;
-mod outcome;
-mod published;
+mod proof;
 mod replay;
+mod verdict;
 
-pub use audit::{Audit, audit};
 pub use cross_check::{Best, Entry, Evidence, Ruling, Source, Witness, worse};
 pub use failure::Failure;
-pub use outcome::{Outcome, Status, Verdict};
+pub use proof::audit::{Audit, audit};
+pub use proof::foundations;
 pub use replay::replay;
+pub use verdict::{Outcome, Status, Verdict};
 
 #[cfg(test)]
 mod tests;

@@ -1,14 +1,14 @@
 use super::*;
-use crate::dataset::{Cases, Claim, Label, Record, Rule};
+use crate::dataset::{Cases, Label, Record};
 use crate::progress::Silent;
-use crate::puzzle::{Instance, Move};
+use crate::puzzle::{Claim, Instance, Move, Promise};
 use crate::search::Limit;
 use crate::search::heuristic::Estimator;
 
 const BEST: &str = "lurdlu";
 const TIE: &str = "uldrul";
 const LONGER: &str = "dulurdlu";
-const ANY: Rule = Rule::Legal { most_moves: None };
+const ANY: Promise = Promise::Legal { most_moves: None };
 
 fn pair(start: &str) -> Instance {
     Instance::new(start.parse().unwrap(), "X12345678".parse().unwrap()).unwrap()
@@ -42,20 +42,20 @@ fn outcome(text: &str) -> Outcome {
 
 fn weigh<T>(
     instance: Instance,
-    rule: Rule,
+    promise: Promise,
     [table, dataset]: [&str; 2],
     answers: &[&str],
     read: impl Fn(&Evidence) -> T,
 ) -> T {
     let [table, dataset] = [table, dataset].map(|text| (!text.is_empty()).then(|| claim(text)));
     let outcomes: Vec<_> = answers.iter().map(|answer| outcome(answer)).collect();
-    let entries: Vec<_> = outcomes.iter().map(|outcome| Entry { outcome, rule }).collect();
+    let entries: Vec<_> = outcomes.iter().map(|outcome| Entry { outcome, promise }).collect();
     read(&Evidence::new(instance, table.as_ref(), dataset.as_ref(), &entries))
 }
 
 /// Each verdict or, for `ok`, its witness.
-fn rulings(instance: Instance, rule: Rule, known: [&str; 2], answers: &[&str]) -> String {
-    weigh(instance, rule, known, answers, |evidence| {
+fn rulings(instance: Instance, promise: Promise, known: [&str; 2], answers: &[&str]) -> String {
+    weigh(instance, promise, known, answers, |evidence| {
         let word = |Ruling { verdict, witness }| {
             assert_eq!(verdict == Verdict::Ok, witness.is_some());
             witness.map_or(verdict.to_string(), |witness| witness.to_string())
@@ -87,14 +87,14 @@ fn verdicts_on_a_solvable_pair() {
         // Even the table is refuted by a better path.
         ([TIE, ""], &[TIE, BEST], "not-smallest unchecked"),
     ] {
-        assert_eq!(rulings(solvable(), Rule::Smallest, known, answers), expected, "{known:?} {answers:?}");
+        assert_eq!(rulings(solvable(), Promise::Smallest, known, answers), expected, "{known:?} {answers:?}");
     }
 }
 
 #[test]
 fn verdicts_on_an_unsolvable_pair() {
-    for rule in [Rule::Smallest, ANY] {
-        let rulings = |known, answers| rulings(unsolvable(), rule, known, answers);
+    for promise in [Promise::Smallest, ANY] {
+        let rulings = |known, answers| rulings(unsolvable(), promise, known, answers);
         assert_eq!(
             rulings(["unsolvable", ""], &["unsolvable", "d", "3"]),
             "table wrong-solvability wrong-solvability"
@@ -106,9 +106,9 @@ fn verdicts_on_an_unsolvable_pair() {
 
 #[test]
 fn each_rule_accepts_what_its_judge_does() {
-    let rulings = |rule, table| rulings(solvable(), rule, [table, ""], &[TIE, LONGER]);
-    let at_most = |moves| Rule::Legal { most_moves: Some(moves) };
-    assert_eq!(rulings(Rule::Shortest, BEST), "table not-shortest");
+    let rulings = |promise, table| rulings(solvable(), promise, [table, ""], &[TIE, LONGER]);
+    let at_most = |moves| Promise::Legal { most_moves: Some(moves) };
+    assert_eq!(rulings(Promise::Shortest, BEST), "table not-shortest");
     assert_eq!(rulings(ANY, BEST), "table replay");
     assert_eq!(rulings(ANY, ""), "replay replay");
     assert_eq!(rulings(at_most(8), BEST), "table replay");
@@ -123,7 +123,7 @@ fn each_rule_accepts_what_its_judge_does() {
 #[test]
 fn the_best_answer_is_a_proved_one() {
     let sources = |instance, answers| {
-        weigh(instance, Rule::Smallest, ["", ""], answers, |evidence| {
+        weigh(instance, Promise::Smallest, ["", ""], answers, |evidence| {
             [evidence.best(), evidence.shortest()].map(|best| Some(best?.source))
         })
     };
@@ -141,7 +141,7 @@ fn a_solver_is_judged_by_its_worse_pass() {
         (BEST, "limit", BEST),
         ("l", "crash", "l"),
     ] {
-        assert_eq!(worse(solvable(), Rule::Smallest, outcome(first), outcome(second)), outcome(kept));
+        assert_eq!(worse(solvable(), Promise::Smallest, outcome(first), outcome(second)), outcome(kept));
     }
 }
 

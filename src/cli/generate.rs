@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
-use super::options::{self, Format};
+use super::options::{self, Dialect};
 use super::{Context, Exit};
-use crate::dataset::{Columns, Depths, Generator, Judge, Recipe, Selection, write_in_order};
+use crate::dataset::{Columns, Depths, Format, Generator, Recipe, Selection, write_in_order};
 use crate::progress::Progress;
 use crate::puzzle::{Goal, Size};
 
@@ -53,8 +53,8 @@ pub struct Arguments {
     #[arg(long)]
     answers: bool,
     /// Write a judge's input instead of CSV
-    #[arg(long, value_name = "F", default_value = "csv", value_parser = options::format())]
-    format: Format,
+    #[arg(long, value_name = "F", default_value = "csv", value_parser = options::dialect())]
+    format: Dialect,
     /// Write to a file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -66,19 +66,19 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     if arguments.seed.is_none() && !arguments.all {
         context.console.note(&format!("seed: {}", recipe.seed));
     }
-    let (judge, columns) = (arguments.format.0, Columns { answers: recipe.answers });
+    let (format, columns) = (arguments.format.0, Columns { answers: recipe.answers });
     let write = |out: &mut dyn Write, progress: &dyn Progress| {
         progress.begin("generating", generator.count());
         out.write_all(
-            judge
-                .map_or_else(|| columns.header().to_owned(), |judge| judge.header(generator.count()))
+            format
+                .map_or_else(|| columns.header().to_owned(), |format| format.header(generator.count()))
                 .as_bytes(),
         )?;
         write_in_order::<io::Error>(out, generator.count(), generator.block_len(), |numbers| {
             progress.advance(numbers.end - numbers.start);
             let records = generator.records(numbers);
-            Ok(match judge {
-                Some(judge) => judge.cases(records.map(|record| record.instance)),
+            Ok(match format {
+                Some(format) => format.cases(records.map(|record| record.instance)),
                 None => columns.rows(records),
             })
         })
@@ -97,18 +97,21 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
 impl Arguments {
     fn recipe(&self, seed: u64) -> Result<Recipe> {
         ensure!((0.0..=1.0).contains(&self.unsolvable), "--unsolvable must be from 0 to 1");
-        let judge = self.format.0;
-        judge.map(|judge| self.check_contract(judge)).transpose()?;
-        let size = match (self.size.or(judge.map(|judge| judge.size)), &self.goal) {
+        let format = self.format.0;
+        format.map(|format| self.check_contract(format)).transpose()?;
+        let size = match (self.size.or(format.map(|format| format.size)), &self.goal) {
             (Some(size), _) => size,
             (None, Some(goal)) => goal.size().context("--goal")?.unwrap_or(Size::EIGHT),
             (None, None) => Size::EIGHT,
         };
         let goal = self.goal.as_ref().map(|goal| goal.board(size)).transpose().context("--goal")?;
 
-        let count =
-            self.count.unwrap_or(if judge.is_some_and(|judge| judge.batch == 1) { 1 } else { USUAL_COUNT });
-        let deepest = judge.and_then(|judge| judge.deepest);
+        let count = self.count.unwrap_or(if format.is_some_and(|format| format.batch == 1) {
+            1
+        } else {
+            USUAL_COUNT
+        });
+        let deepest = format.and_then(|format| format.deepest);
         let depths = self.depth.or(deepest.map(|most| Depths { least: 0, most }));
         let selection = match (self.walk, self.per_depth, depths) {
             _ if self.all => Selection::All { depths, renamed: false },
@@ -119,23 +122,23 @@ impl Arguments {
             (.., Some(depths)) => Selection::Within { count, depths },
             (.., None) => Selection::Uniform { count },
         };
-        let goal = goal.or(judge.and_then(Judge::goal_board));
+        let goal = goal.or(format.and_then(Format::goal_board));
         Ok(Recipe { size, seed, goal, selection, unsolvable: self.unsolvable, answers: self.answers })
     }
 
-    fn check_contract(&self, judge: &Judge) -> Result<()> {
-        options::check_format(judge, self.size, self.goal.as_ref())?;
+    fn check_contract(&self, format: &Format) -> Result<()> {
+        options::check_format(format, self.size, self.goal.as_ref())?;
         ensure!(
             !self.answers,
-            "a judge's input has no answers: pipe it into `solve --format {judge}` for them"
+            "a judge's input has no answers: pipe it into `solve --format {format}` for them"
         );
         ensure!(
-            self.unsolvable == 0.0 || judge.unsolvable.is_some(),
-            "{judge} never gives an unsolvable case"
+            self.unsolvable == 0.0 || format.unsolvable.is_some(),
+            "{format} never gives an unsolvable case"
         );
         let asked = self.depth.map(|depths| depths.most).or(self.walk.map(|moves| moves as usize));
-        if let Some(deepest) = judge.deepest {
-            ensure!(asked <= Some(deepest), "{judge}'s cases need at most {deepest} moves");
+        if let Some(deepest) = format.deepest {
+            ensure!(asked <= Some(deepest), "{format}'s cases need at most {deepest} moves");
         }
         Ok(())
     }

@@ -8,11 +8,12 @@ use bytesize::ByteSize;
 use clap::Args;
 
 use super::{Context, Exit, options};
-use crate::dataset::{Judge, Rule, printable};
+use crate::dataset::{Format, printable};
+use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Shrinking};
 use crate::program::{self, Program, command_line};
+use crate::puzzle::Promise;
 use crate::report::units::{count, counted, time};
-use crate::run::judge::{Amount, Counterexample, Judgement, Shrinking, Trial};
-use crate::run::{Folder, write_atomically};
+use crate::store::{Folder, write_atomically};
 
 pub const MEMORY_LIMIT: u64 = 2 << 30;
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
@@ -25,8 +26,8 @@ Examples:
   tilebench judge --format hdu1043 --shortest --all -- python3 solution.py")]
 pub struct Arguments {
     /// The format that the program speaks
-    #[arg(long, value_name = "F", value_parser = options::judge())]
-    format: &'static Judge,
+    #[arg(long, value_name = "F", value_parser = options::format())]
+    format: &'static Format,
     /// The same seed gives the same cases [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -57,7 +58,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
-    let (judge, console) = (arguments.format, &context.console);
+    let (format, console) = (arguments.format, &context.console);
     if let Some(out) = &arguments.out {
         fs::create_dir_all(out)
             .and_then(|()| tempfile::tempfile_in(out))
@@ -72,8 +73,12 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     }
     let program = Program {
         command: arguments.command.clone(),
-        judge,
-        rule: if arguments.shortest && judge.rule != Rule::Smallest { Rule::Shortest } else { judge.rule },
+        format,
+        promise: if arguments.shortest && format.promise != Promise::Smallest {
+            Promise::Shortest
+        } else {
+            format.promise
+        },
         time_limit: arguments.time_limit,
         memory_limit: arguments.memory_limit.unwrap_or(MEMORY_LIMIT),
         stop: context.stop.clone(),
@@ -85,7 +90,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
 
     context.stop_on_interrupt()?;
     let judgement =
-        Trial { program, seed, amount, shrink_time: arguments.shrink_time, setup: &context.setup }.run();
+        Judge { program, seed, amount, shrink_time: arguments.shrink_time, setup: &context.setup }.run();
     program::kill_orphans();
     let Judgement { cases, longer, usage, counterexample } = judgement?;
     if let Some(example) = &counterexample {
@@ -101,8 +106,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         console.note(&format!("interrupted after {} without a failure", counted(cases, "case")));
         return Ok(Exit::Interrupted);
     }
-    console.say(&format!("Accepted: {} of {judge}.", counted(cases, "case")))?;
-    if matches!(judge.rule, Rule::Legal { .. }) && !arguments.shortest {
+    console.say(&format!("Accepted: {} of {format}.", counted(cases, "case")))?;
+    if matches!(format.promise, Promise::Legal { .. }) && !arguments.shortest {
         console.say(&format!(
             "Not shortest: {} of them. The judge allows that; --shortest does not.",
             count(longer)

@@ -2,10 +2,10 @@ use anyhow::Result;
 use bytesize::ByteSize;
 
 use super::{Context, Exit};
-use crate::dataset::{JUDGES, Rule, printable};
-use crate::puzzle::Size;
+use crate::dataset::{FORMATS, printable};
+use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
-use crate::search::pattern::Cache;
+use crate::search::heuristic::pattern::Cache;
 
 pub fn execute(context: &Context) -> Result<Exit> {
     let console = &context.console;
@@ -16,15 +16,15 @@ pub fn execute(context: &Context) -> Result<Exit> {
     });
     console.table(&Grid::new(["algorithm", "sizes", "by default", "what it is"], algorithms), usize::MAX)?;
 
-    let judges = JUDGES.iter().map(|judge| {
-        let answer = match judge.rule {
-            Rule::Smallest => "the smallest shortest path".to_owned(),
-            Rule::Shortest => "the shortest length".to_owned(),
-            Rule::Legal { most_moves: None } => "any legal path".to_owned(),
-            Rule::Legal { most_moves: Some(most) } => format!("any legal path of at most {most} moves"),
+    let judges = FORMATS.iter().map(|format| {
+        let answer = match format.promise {
+            Promise::Smallest => "the smallest shortest path".to_owned(),
+            Promise::Shortest => "the shortest length".to_owned(),
+            Promise::Legal { most_moves: None } => "any legal path".to_owned(),
+            Promise::Legal { most_moves: Some(most) } => format!("any legal path of at most {most} moves"),
         };
-        let goal = judge.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
-        vec![judge.name.to_owned(), judge.size.to_string(), goal, answer]
+        let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
+        vec![format.name.to_owned(), format.size.to_string(), goal, answer]
     });
     console.say("")?;
     console.table(&Grid::new(["format", "size", "goal", "answer"], judges), usize::MAX)?;

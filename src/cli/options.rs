@@ -7,10 +7,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::dataset::{JUDGES, Judge};
+use crate::dataset::{FORMATS, Format};
 use crate::puzzle::{Goal, Size};
 use crate::search::Limits;
-use crate::search::pattern::CACHE_VARIABLE;
+use crate::search::heuristic::pattern::CACHE_VARIABLE;
 
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
@@ -71,25 +71,25 @@ pub fn bytes(text: &str) -> Result<u64> {
     Ok(bytes)
 }
 
-pub fn judge() -> impl TypedValueParser<Value = &'static Judge> {
-    PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.name))
-        .map(|name| Judge::named(&name).expect("a listed name"))
+pub fn format() -> impl TypedValueParser<Value = &'static Format> {
+    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
+        .map(|name| Format::named(&name).expect("a listed name"))
 }
 
 /// A judge's format, or `csv` for tilebench's own.
 #[derive(Clone, Copy)]
-pub struct Format(pub Option<&'static Judge>);
+pub struct Dialect(pub Option<&'static Format>);
 
-pub fn format() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(std::iter::once("csv").chain(JUDGES.iter().map(|judge| judge.name)))
-        .map(|name| Format(Judge::named(&name)))
+pub fn dialect() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(std::iter::once("csv").chain(FORMATS.iter().map(|format| format.name)))
+        .map(|name| Dialect(Format::named(&name)))
 }
 
 /// Refuses a size or a goal that the judge's format rules out.
-pub fn check_format(judge: &Judge, size: Option<Size>, goal: Option<&Goal>) -> Result<()> {
-    ensure!(size.is_none_or(|size| size == judge.size), "{judge} has only {} boards", judge.size);
-    if let (Some(fixed), Some(goal)) = (judge.goal, goal) {
-        ensure!(goal.board(judge.size)? == fixed.board(judge.size), "{judge}'s goal is always {fixed}");
+pub fn check_format(format: &Format, size: Option<Size>, goal: Option<&Goal>) -> Result<()> {
+    ensure!(size.is_none_or(|size| size == format.size), "{format} has only {} boards", format.size);
+    if let (Some(fixed), Some(goal)) = (format.goal, goal) {
+        ensure!(goal.board(format.size)? == fixed.board(format.size), "{format}'s goal is always {fixed}");
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use super::{Context, Exit};
 use crate::dataset::printable;
 use crate::report::{self, Grade, Summary};
-use crate::run::Manifest;
+use crate::store::Manifest;
 
 /// Write a run's reports again from its rows, or merge the shards of a run.
 #[derive(Args)]
@@ -30,7 +30,7 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     let Arguments { folders, out, baseline } = arguments;
     if let Some(out) = &out {
         context.setup.progress.begin("merging", 0);
-        report::merge(&folders, out)?;
+        crate::store::merge(&folders, out)?;
     }
     ensure!(
         out.is_some() || folders.len() == 1,

@@ -5,12 +5,14 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
-use super::options::{self, Format, LimitOptions};
+use super::options::{self, Dialect, LimitOptions};
 use super::{Context, Exit, judge};
-use crate::dataset::{Columns, Dataset, Judge, Label, read};
+use crate::dataset::{Columns, Dataset, Format, Label, read};
+use crate::jobs::measure::{Failed, Plan, measure};
 use crate::program::{self, Program, command_line};
 use crate::puzzle::{Goal, Size};
-use crate::run::{Contender, Failed, Folder, Plan, Shard, measure, write_atomically};
+use crate::run::Contender;
+use crate::store::{Folder, Shard, write_atomically};
 
 /// How long one process of an outside program may take, unless a limit is given.
 const PROGRAM_TIME_LIMIT: Duration = Duration::from_mins(1);
@@ -49,8 +51,8 @@ pub struct Arguments {
     #[arg(long = "program", value_name = "NAME=COMMAND", requires = "program_format")]
     programs: Vec<String>,
     /// The format that the outside programs speak
-    #[arg(long, value_name = "F", requires = "programs", value_parser = options::judge())]
-    program_format: Option<&'static Judge>,
+    #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
+    program_format: Option<&'static Format>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -68,8 +70,8 @@ struct Reading {
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
     /// Read a judge's input
-    #[arg(long, value_name = "F", value_parser = options::format())]
-    format: Option<Format>,
+    #[arg(long, value_name = "F", value_parser = options::dialect())]
+    format: Option<Dialect>,
     /// The column of starts, if several hold boards
     #[arg(long, value_name = "NAME")]
     start_column: Option<String>,
@@ -149,14 +151,14 @@ impl Arguments {
             return Ok(vec![Dataset::built_in()?]);
         }
         let Reading { goal, size, format, start_column, goal_column, length_column } = &self.reading;
-        let judge = format.and_then(|format| format.0);
-        judge.map(|judge| options::check_format(judge, *size, goal.as_ref())).transpose()?;
+        let format = format.and_then(|format| format.0);
+        format.map(|format| options::check_format(format, *size, goal.as_ref())).transpose()?;
         let [start_column, goal_column, length_column] =
             [start_column, goal_column, length_column].map(Clone::clone);
         let options = read::Options {
             size: *size,
             goal: goal.clone(),
-            judge,
+            format,
             start_column,
             goal_column,
             length_column,
@@ -183,7 +185,7 @@ impl Arguments {
 
     fn programs(&self, context: &Context) -> Result<Vec<Contender>> {
         let (mut programs, limits) = (Vec::<Contender>::new(), self.limits.limits());
-        for (text, judge) in self.programs.iter().filter_map(|text| Some((text, self.program_format?))) {
+        for (text, format) in self.programs.iter().filter_map(|text| Some((text, self.program_format?))) {
             let (name, command) =
                 text.split_once('=').with_context(|| format!("`{text}`: write --program NAME=COMMAND"))?;
             context.registry.check_new_name(name)?;
@@ -193,8 +195,8 @@ impl Arguments {
                 .with_context(|| format!("`{command}` is no command"))?;
             let program = Program {
                 command: words.into_iter().map(OsString::from).collect(),
-                judge,
-                rule: judge.rule,
+                format,
+                promise: format.promise,
                 time_limit: limits.time().unwrap_or(PROGRAM_TIME_LIMIT),
                 memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
                 stop: context.stop.clone(),
@@ -225,8 +227,8 @@ impl Arguments {
         let programs =
             self.programs.iter().filter(|text| involved().any(|name| text.starts_with(&format!("{name}="))));
         words.extend(programs.flat_map(|text| ["--program".into(), text.into()]));
-        if let Some(judge) = self.program_format.filter(|_| words.len() > 4) {
-            words.extend(["--program-format".into(), judge.name.into()]);
+        if let Some(format) = self.program_format.filter(|_| words.len() > 4) {
+            words.extend(["--program-format".into(), format.name.into()]);
         }
         Ok(context.command(words))
     }

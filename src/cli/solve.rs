@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::{self, LimitOptions};
 use super::{Context, Exit};
-use crate::dataset::{Judge, read, write_in_order};
+use crate::dataset::{Format, read, write_in_order};
 use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
 use crate::search::{Algorithm, Budget, Goals, Prepared, fastest, has_table};
 
@@ -37,8 +37,8 @@ pub struct Arguments {
     #[arg(long)]
     show: bool,
     /// Read a judge's input from standard input, and write the output that it accepts
-    #[arg(long, value_name = "F", value_parser = options::judge(), conflicts_with_all = ["start", "goal_flag", "size", "show"])]
-    format: Option<&'static Judge>,
+    #[arg(long, value_name = "F", value_parser = options::format(), conflicts_with_all = ["start", "goal_flag", "size", "show"])]
+    format: Option<&'static Format>,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -46,7 +46,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let named = arguments.algorithm.as_ref().map(|name| context.registry.get(name)).transpose()?;
     match arguments.format {
-        Some(judge) => solve_input(arguments, judge, named, context)?,
+        Some(format) => solve_input(arguments, format, named, context)?,
         None => solve_pair(arguments, named, context)?,
     }
     Ok(Exit::Success)
@@ -61,22 +61,22 @@ fn prepare(named: Option<&Algorithm>, instances: &[Instance], context: &Context)
 
 fn solve_input(
     arguments: &Arguments,
-    judge: &'static Judge,
+    format: &'static Format,
     named: Option<&Algorithm>,
     context: &Context,
 ) -> Result<()> {
-    let options = read::Options { judge: Some(judge), ..read::Options::default() };
+    let options = read::Options { format: Some(format), ..read::Options::default() };
     let records = read::records(Box::new(io::stdin()), Path::new("stdin"), &options)?;
     let instances = records.map(|record| Ok(record?.instance)).collect::<Result<Vec<_>>>()?;
     anyhow::ensure!(
-        instances.iter().all(|instance| instance.size() == judge.size),
-        "{judge} has only {} boards",
-        judge.size
+        instances.iter().all(|instance| instance.size() == format.size),
+        "{format} has only {} boards",
+        format.size
     );
     let prepared = prepare(named, &instances, context)?;
     let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
 
-    let longest_block = if has_table(judge.size) { 4096 } else { 4 };
+    let longest_block = if has_table(format.size) { 4096 } else { 4 };
     let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);
     write_in_order(&mut io::stdout().lock(), instances.len() as u64, block_len as u64, |cases| {
         let (mut session, mut text) = (prepared.session(budget.clone()), Vec::new());
@@ -84,7 +84,7 @@ fn solve_input(
             let answer = session
                 .solve(instances[case as usize])
                 .map_err(|limit| anyhow!("case {} reached the {limit}", case + 1))?;
-            judge.write_reply(case + 1, &answer, &mut text);
+            format.write_reply(case + 1, &answer, &mut text);
         }
         Ok(text)
     })

@@ -7,10 +7,10 @@ use super::{Context, Exit, options};
 use crate::check::foundations::{self, Finding};
 use crate::check::{Audit, Failure, audit};
 use crate::dataset::Cases;
+use crate::jobs::verify::{Coverage, Verified, Verifier};
 use crate::puzzle::Size;
 use crate::report::Grid;
 use crate::report::units::{count, counted, time};
-use crate::run::verify::{Coverage, Verified, Verifier};
 use crate::search::heuristic::Probe;
 use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
 

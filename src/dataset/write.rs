@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Claim, Record};
+use super::Record;
+use crate::puzzle::Claim;
 use crate::puzzle::notation::Style;
 
 /// The columns of a dataset CSV.

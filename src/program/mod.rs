@@ -1,7 +1,7 @@
 //! Outside programs: processes, limits, replies and shrinking.
 
-#[cfg_attr(not(unix), path = "no_process.rs")]
-mod process;
+#[cfg_attr(not(unix), path = "no_child.rs")]
+mod child;
 mod reply;
 mod shrink;
 
@@ -9,12 +9,12 @@ use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-pub use process::kill_orphans;
+pub use child::kill_orphans;
 pub use shrink::Shrinker;
 
 use crate::check::{Outcome, Verdict};
-use crate::dataset::{Judge, Rule, printable};
-use crate::puzzle::{Instance, NamedGoal};
+use crate::dataset::{Format, printable};
+use crate::puzzle::{Instance, NamedGoal, Promise};
 use crate::search::{Limit, StopFlag};
 
 /// A program that prints more than this is stopped.
@@ -24,8 +24,8 @@ pub const MOST_OUTPUT: usize = 16 << 20;
 pub struct Program {
     /// The executable and its arguments. No shell sees them.
     pub command: Vec<OsString>,
-    pub judge: &'static Judge,
-    pub rule: Rule,
+    pub format: &'static Format,
+    pub promise: Promise,
     /// For each process, by the wall clock.
     pub time_limit: Duration,
     pub memory_limit: u64,
@@ -96,7 +96,7 @@ impl Program {
     /// Gives one process these instances, which the judge must allow.
     pub fn answer(&self, instances: &[Instance]) -> Result<Batch> {
         let Execution { end, stdout, stderr_tail, usage } =
-            process::execute(self, &self.judge.input(instances))
+            child::execute(self, &self.format.input(instances))
                 .with_context(|| format!("cannot start `{}`", self.command[0].display()))?;
         let mishap = match end {
             End::Success => None,
@@ -116,13 +116,13 @@ impl Program {
                 Some(Outcome::fault(Verdict::NoAnswer, format!("crash: {cause}{stderr}{}", lines.concat())))
             }
         };
-        let outcomes = reply::outcomes(self.judge, instances, &stdout, mishap);
+        let outcomes = reply::outcomes(self.format, instances, &stdout, mishap);
         Ok(Batch { outcomes, output: stdout, usage })
     }
 
     /// The time of a process whose one case is already solved: the least of three tries.
     pub fn start_up(&self) -> Result<Duration> {
-        let goal = self.judge.goal_board().unwrap_or(NamedGoal::BlankLast.board(self.judge.size));
+        let goal = self.format.goal_board().unwrap_or(NamedGoal::BlankLast.board(self.format.size));
         let mut least = Duration::MAX;
         for _ in 0..3 {
             let batch = self.answer(&[Instance::towards(goal, goal.packed())])?;

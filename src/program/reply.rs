@@ -4,12 +4,12 @@ use std::iter::Peekable;
 use std::str::SplitAsciiWhitespace;
 
 use crate::check::{Outcome, Verdict, replay};
-use crate::dataset::{Claim, Judge, Reply, printable};
-use crate::puzzle::{Instance, Move, Path};
+use crate::dataset::{Format, Reply, printable};
+use crate::puzzle::{Claim, Instance, Move, Path};
 
 /// An outcome for each instance. A `mishap` falls on the cases without an answer, or else on the last.
 pub fn outcomes(
-    judge: &Judge,
+    format: &Format,
     instances: &[Instance],
     stdout: &[u8],
     mishap: Option<Outcome>,
@@ -22,7 +22,7 @@ pub fn outcomes(
         text.to_mut().truncate(whole_lines);
     }
     let mut reader =
-        Reader { judge, words: text.trim_start_matches('\u{feff}').split_ascii_whitespace().peekable() };
+        Reader { format, words: text.trim_start_matches('\u{feff}').split_ascii_whitespace().peekable() };
     let missing = || {
         mishap.clone().unwrap_or_else(|| {
             Outcome::fault(Verdict::NoAnswer, "missing output: it ended without an answer")
@@ -49,7 +49,7 @@ fn shown(word: &str) -> String {
 }
 
 struct Reader<'a> {
-    judge: &'a Judge,
+    format: &'a Format,
     words: Peekable<SplitAsciiWhitespace<'a>>,
 }
 
@@ -59,7 +59,7 @@ impl Reader<'_> {
         let garbled = |word, due: &str| {
             Outcome::fault(Verdict::NoAnswer, format!("printed `{}` where {due} should be", shown(word)))
         };
-        if self.judge.reply == Reply::NumberedLengthAndPath {
+        if self.format.reply == Reply::NumberedLengthAndPath {
             for due in ["Case".to_owned(), format!("{case}:")] {
                 let word = self.words.next()?;
                 if word != due {
@@ -67,10 +67,10 @@ impl Reader<'_> {
                 }
             }
         }
-        if self.skip(self.judge.unsolvable.unwrap_or(Claim::UNSOLVABLE)) {
+        if self.skip(self.format.unsolvable.unwrap_or(Claim::UNSOLVABLE)) {
             return Some(Outcome::Answer(Claim::Unsolvable));
         }
-        if let Reply::Path { upper_case } = self.judge.reply {
+        if let Reply::Path { upper_case } = self.format.reply {
             // An empty path is no word. A word that leads from the goal back to it solves no other case.
             let returns =
                 |word: &&str| path(word, upper_case).is_ok_and(|path| replay(instance, &path).is_ok());
@@ -85,7 +85,7 @@ impl Reader<'_> {
         }
         let word = self.words.next()?;
         let Ok(length) = word.parse() else { return Some(garbled(word, "a length")) };
-        if self.judge.reply == Reply::Length {
+        if self.format.reply == Reply::Length {
             return Some(Outcome::Answer(Claim::Length(length)));
         }
         if length > 0 {
@@ -135,7 +135,7 @@ mod tests {
         let instance =
             |start: &&str| Instance::new(start.parse().unwrap(), "12345678X".parse().unwrap()).unwrap();
         let instances: Vec<_> = starts.iter().map(instance).collect();
-        outcomes(Judge::named(format).unwrap(), &instances, output.as_bytes(), mishap)
+        outcomes(Format::named(format).unwrap(), &instances, output.as_bytes(), mishap)
             .iter()
             .map(Outcome::to_string)
             .collect()

@@ -1,43 +1,11 @@
 //! Everything that is worked out from a run's rows: statistics, comparisons, tables and charts.
 
-mod chart;
-mod charts;
 pub mod compare;
-mod csv_files;
 mod grid;
-mod html;
-mod markdown;
-mod merge;
-mod paired;
-mod ranking;
-mod spread;
-mod summary;
-mod tally;
+mod render;
+mod stats;
 pub mod units;
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
 pub use grid::Grid;
-pub use merge::merge;
-pub use summary::{Grade, Summary};
-
-use crate::run::write_atomically;
-
-/// Writes every report of a run into a folder.
-pub fn write(summary: &Summary, folder: &Path) -> Result<()> {
-    let charts: Vec<_> = summary.datasets.iter().map(charts::of).collect();
-    write_atomically(&folder.join("summary.csv"), &csv_files::summary(summary)?)?;
-    write_atomically(&folder.join("by_depth.csv"), &csv_files::by_depth(summary)?)?;
-    write_atomically(&folder.join("summary.md"), markdown::render(summary).as_bytes())?;
-    write_atomically(&folder.join("report.html"), html::render(summary, &charts).as_bytes())?;
-    let pictures = folder.join("charts");
-    std::fs::create_dir_all(&pictures).with_context(|| format!("cannot make {}", pictures.display()))?;
-    for (number, charts) in (1..).zip(&charts) {
-        let prefix = if summary.datasets.len() > 1 { format!("{number}-") } else { String::new() };
-        for chart in charts {
-            write_atomically(&pictures.join(format!("{prefix}{}.svg", chart.name)), chart.file().as_bytes())?;
-        }
-    }
-    Ok(())
-}
+pub use render::write;
+pub use stats::summary::{Grade, Summary};

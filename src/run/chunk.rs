@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::entrant::Entrant;
 use super::worker::{Attempt, Timed};
 use crate::check::{self, Entry, Evidence, Failure, Outcome, Source, Verdict};
-use crate::dataset::{Claim, Record, Rule};
-use crate::puzzle::Instance;
+use crate::dataset::Record;
+use crate::puzzle::{Claim, Instance, Promise};
 use crate::search::Table;
 
 /// One entrant's attempts at the instances of a chunk.
@@ -33,7 +33,7 @@ impl Column {
         !self.attempts[instances].iter().all(|attempt| attempt.as_ref().is_some_and(gave_up))
     }
 
-    pub fn add(&mut self, first: usize, slice: Timed, instances: &[Instance], rule: Rule) {
+    pub fn add(&mut self, first: usize, slice: Timed, instances: &[Instance], promise: Promise) {
         for (index, (attempt, time)) in (first..).zip(slice.attempts.into_iter().zip(slice.times)) {
             let times = &mut self.times[index * self.repeats..][..self.repeats];
             times.iter_mut().filter(|time| **time == 0).take(1).for_each(|place| *place = time);
@@ -41,7 +41,7 @@ impl Column {
                 // A solver that is wrong in only one pass is still wrong.
                 Some(earlier) if earlier.outcome != attempt.outcome => {
                     earlier.outcome =
-                        check::worse(instances[index], rule, earlier.outcome.clone(), attempt.outcome);
+                        check::worse(instances[index], promise, earlier.outcome.clone(), attempt.outcome);
                 }
                 Some(_) => {}
                 none => *none = Some(attempt),
@@ -105,7 +105,7 @@ impl Chunk<'_> {
             for ((index, tagged), exact) in (block * BLOCK..).zip(records).zip(&exact) {
                 let entry = |(number, entrant): (usize, &Entrant)| Entry {
                     outcome: &self.attempt(number, index).outcome,
-                    rule: entrant.rule(),
+                    promise: entrant.promise(),
                 };
                 entries.clear();
                 entries.extend(self.entrants.iter().enumerate().map(entry));

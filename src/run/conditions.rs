@@ -4,38 +4,12 @@
 use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
-use serde::{Deserialize, Serialize};
 
 use crate::dataset::Random;
+use crate::store::Conditions;
 
 /// A thread does the calibration workload at most this often, which costs about half a percent.
 const CALIBRATION_INTERVAL: Duration = Duration::from_millis(20);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Conditions {
-    /// One reading of the clock.
-    pub timer_ns: u64,
-    /// The median time of a fixed workload that was done between the solves.
-    pub calibration_ns: Option<u64>,
-    /// The part of the solves' time in which their threads had a processor.
-    pub cpu_share: Option<f64>,
-}
-
-impl Conditions {
-    /// Below this share of the processor, times are noticeably too long.
-    pub fn is_busy(&self) -> bool {
-        self.cpu_share.is_some_and(|share| share < 0.95)
-    }
-
-    /// The conditions of a run that was made in two parts: the worse of each.
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            timer_ns: self.timer_ns.max(other.timer_ns),
-            calibration_ns: self.calibration_ns.max(other.calibration_ns),
-            cpu_share: self.cpu_share.into_iter().chain(other.cpu_share).reduce(f64::min),
-        }
-    }
-}
 
 /// One thread's observations.
 pub struct Monitor {

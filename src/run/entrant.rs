@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::dataset::Rule;
 use crate::program::Program;
+use crate::puzzle::Promise;
 use crate::search::{Algorithm, Goals, Prepared, Setup};
 
 #[derive(Clone)]
@@ -56,15 +56,15 @@ impl Entrant {
         Ok(Self { name: contender.name().to_owned(), engine, setup })
     }
 
-    pub fn rule(&self) -> Rule {
+    pub fn promise(&self) -> Promise {
         match &self.engine {
-            Engine::Algorithm(_) => Rule::Smallest,
-            Engine::Program(program) => program.rule,
+            Engine::Algorithm(_) => Promise::Smallest,
+            Engine::Program(program) => program.promise,
         }
     }
 
     /// How many instances it must be given at a time.
     pub fn batch(&self) -> Option<usize> {
-        if let Engine::Program(program) = &self.engine { Some(program.judge.batch) } else { None }
+        if let Engine::Program(program) = &self.engine { Some(program.format.batch) } else { None }
     }
 }

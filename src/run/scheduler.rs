@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::chunk::Column;
-use super::conditions::{Conditions, Monitor};
+use super::conditions::Monitor;
 use super::entrant::Entrant;
-use super::timer::{self, Timer};
+use super::timing::{self, Timer};
 use super::worker::{Timed, Worker};
 use crate::check::Outcome;
 use crate::dataset::Random;
@@ -19,6 +19,7 @@ use crate::program::Usage;
 use crate::progress::Progress;
 use crate::puzzle::Instance;
 use crate::search::{Budget, Limit};
+use crate::store::Conditions;
 
 /// How long a thread stays with one algorithm: long enough for its caches to be warm.
 const SLICE: Duration = Duration::from_millis(4);
@@ -66,7 +67,7 @@ struct Task {
 
 impl Scheduler {
     pub fn new(entrants: Vec<Entrant>, budget: Arc<Budget>, policy: Policy) -> Self {
-        let timer_cost = timer::cost();
+        let timer_cost = timing::cost();
         let worker = |_| Mutex::new(Worker::new(&entrants, &budget, &Timer::new(timer_cost)));
         let workers = (0..rayon::current_num_threads()).map(worker).collect();
         // Until it is measured, an entrant is taken to be slow.
@@ -137,7 +138,7 @@ impl Scheduler {
                         task.instances.start,
                         timed,
                         instances,
-                        self.entrants[task.entrant].rule(),
+                        self.entrants[task.entrant].promise(),
                     );
                 }
             }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::conditions::Monitor;
 use super::entrant::{Engine, Entrant};
 use super::panics;
-use super::timer::Timer;
+use super::timing::Timer;
 use crate::check::{Outcome, Verdict};
 use crate::program::{Program, Usage};
 use crate::puzzle::{Answer, Instance, Size};
@@ -101,7 +101,7 @@ impl Worker {
     /// Only the whole process can be timed, so its cases share its time, less its start-up, equally.
     fn ask(&mut self, program: &Program, start_up: Duration, instances: &[Instance]) -> Result<Timed> {
         let allowed: Vec<_> =
-            instances.iter().copied().filter(|&instance| program.judge.allows(instance)).collect();
+            instances.iter().copied().filter(|&instance| program.format.allows(instance)).collect();
         let (mut outcomes, mut time) = (Vec::new().into_iter(), 0);
         if !allowed.is_empty() {
             let batch = program.answer(&allowed)?;
@@ -112,7 +112,7 @@ impl Worker {
             outcomes = batch.outcomes.into_iter();
         }
         let attempt = |&instance: &Instance| {
-            let outcome = program.judge.allows(instance).then(|| outcomes.next()).flatten();
+            let outcome = program.format.allows(instance).then(|| outcomes.next()).flatten();
             outcome.map_or(Attempt::UNSUPPORTED, |outcome| Attempt { outcome, counters: Counters::default() })
         };
         Ok(Timed { attempts: instances.iter().map(attempt).collect(), times: vec![time; instances.len()] })

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::astar::AStar;
+use super::algorithms::astar::AStar;
+use super::algorithms::idastar::IdaStar;
 use super::heuristic::{self, Guide, Heuristic, Probe};
-use super::idastar::IdaStar;
 use super::solver::{Canonical, Search};
 use super::{Budget, Counters, Goals, Limit, Limits, Meter, PerGoal, Setup, Solver, StopFlag};
 use crate::puzzle::{Answer, Instance, Size};

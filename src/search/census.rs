@@ -1,7 +1,7 @@
 //! Every board that can reach a goal, by distance.
 
-use super::queue::{Queue, Visit};
-use super::visited::{CantorSet, Visited};
+use super::kernel::queue::{Queue, Visit};
+use super::kernel::visited::{CantorSet, Visited};
 use super::{Budget, Meter};
 use crate::puzzle::{Board, Instance, Tiles};
 

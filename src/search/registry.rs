@@ -2,11 +2,11 @@
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::bfs::Bfs;
-use super::bidirectional::Bidirectional;
-use super::heuristic::{Heuristic, LinearConflicts, Manhattan, Misplaced, Probe};
-use super::visited::{CantorSet, HashedSet, OrderedSet};
-use super::{Algorithm, has_table, pattern};
+use super::algorithms::bfs::Bfs;
+use super::algorithms::bidirectional::Bidirectional;
+use super::heuristic::{Heuristic, LinearConflicts, Manhattan, Misplaced, Probe, pattern};
+use super::kernel::visited::{CantorSet, HashedSet, OrderedSet};
+use super::{Algorithm, has_table};
 use crate::puzzle::{Instance, Size};
 
 /// The algorithms that the command line offers.

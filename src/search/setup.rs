@@ -98,6 +98,9 @@ impl Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        Self::new(std::env::var_os(super::pattern::CACHE_VARIABLE).map(PathBuf::from), Arc::new(Silent))
+        Self::new(
+            std::env::var_os(super::heuristic::pattern::CACHE_VARIABLE).map(PathBuf::from),
+            Arc::new(Silent),
+        )
     }
 }

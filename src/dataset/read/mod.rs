@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use lines::Lines;
 pub use lines::decoded;
 
-use super::{JUDGES, Judge, Record, Records};
+use super::{FORMATS, Format, Record, Records};
 use crate::puzzle::{Board, Goal, Instance, Size};
 
 /// What a file does not say itself.
@@ -23,7 +23,7 @@ use crate::puzzle::{Board, Goal, Instance, Size};
 pub struct Options {
     pub size: Option<Size>,
     pub goal: Option<Goal>,
-    pub judge: Option<&'static Judge>,
+    pub format: Option<&'static Format>,
     pub start_column: Option<String>,
     pub goal_column: Option<String>,
     pub length_column: Option<String>,
@@ -31,11 +31,11 @@ pub struct Options {
 
 impl Options {
     fn size(&self) -> Option<Size> {
-        self.size.or(self.judge.map(|judge| judge.size)).or_else(|| self.goal.as_ref()?.size().ok()?)
+        self.size.or(self.format.map(|format| format.size)).or_else(|| self.goal.as_ref()?.size().ok()?)
     }
 
     pub fn goal(&self) -> Option<Goal> {
-        self.goal.clone().or(self.judge.and_then(|judge| judge.goal).map(Goal::Named))
+        self.goal.clone().or(self.format.and_then(|format| format.goal).map(Goal::Named))
     }
 }
 
@@ -57,8 +57,8 @@ impl Given {
             }
             (Some(goal), _) | (None, Some(goal)) => goal,
             (None, None) => {
-                let fixed = JUDGES.iter().filter(|judge| judge.goal.is_some());
-                let formats: Vec<_> = fixed.map(|judge| judge.name).collect();
+                let fixed = FORMATS.iter().filter(|format| format.goal.is_some());
+                let formats: Vec<_> = fixed.map(|format| format.name).collect();
                 bail!(
                     "there is no goal for {start}: give --goal blank-last, --goal blank-first, --goal snail or \
                      --goal BOARD, a --format that fixes it ({}), or a table's --goal-column",
@@ -97,14 +97,14 @@ pub fn records(input: Box<dyn Read + Send>, path: &Path, options: &Options) -> R
 }
 
 fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Parser>> {
-    if options.judge.is_none()
+    if options.format.is_none()
         && let Some(header) = header::find(&lines.head(), options)?
     {
         return Ok(Box::new(table::Table::new(header, given)));
     }
     let column = options.start_column.iter().chain(&options.goal_column).chain(&options.length_column).next();
     ensure!(column.is_none(), "it is no table with a column `{}`", column.map_or("", String::as_str));
-    Ok(Box::new(text::Text::new(given, options.judge)))
+    Ok(Box::new(text::Text::new(given, options.format)))
 }
 
 #[cfg(test)]

@@ -8,8 +8,8 @@ use super::line::id;
 use super::lines::{LONGEST_LINE, Lines};
 use super::looks::{has_tiles, resembles_board};
 use super::{Given, Parser};
-use crate::dataset::{Claim, Label, Record};
-use crate::puzzle::{Goal, Path, Size, notation};
+use crate::dataset::{Label, Record};
+use crate::puzzle::{Claim, Goal, Path, Size, notation};
 
 /// Splits lines into cells. It is fed a line at a time, so that line numbers and limits are those of [`Lines`].
 pub struct Cells {

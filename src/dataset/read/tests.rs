@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::dataset::{Claim, Columns, Label, Random};
+use crate::dataset::{Columns, Label, Random};
+use crate::puzzle::Claim;
 
 fn read_with(bytes: &[u8], options: &Options) -> Result<Vec<Record>> {
     records(Box::new(std::io::Cursor::new(bytes.to_vec())), Path::new("f"), options)?.collect()
@@ -14,7 +15,7 @@ fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
         flags().find_map(|flag| flag.parse().ok()),
         flags().find_map(|flag| flag.parse().ok().map(Goal::Named)),
     );
-    let options = Options { size, goal, judge: flags().find_map(Judge::named), ..Options::default() };
+    let options = Options { size, goal, format: flags().find_map(Format::named), ..Options::default() };
     let describe = |record: &Record| {
         let answer = record.expected.as_ref().map(|claim| format!(" [{claim}]")).unwrap_or_default();
         format!("{} {} {}{answer}", record.id, record.instance.start(), record.instance.goal())

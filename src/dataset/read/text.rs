@@ -5,13 +5,13 @@ use anyhow::{Result, bail, ensure};
 use super::lines::Lines;
 use super::scanner::{Item, Number, Scanner};
 use super::{Given, Parser};
-use crate::dataset::{Judge, Label, Record};
+use crate::dataset::{Format, Label, Record};
 use crate::puzzle::Board;
 
 pub struct Text {
     scanner: Scanner,
     given: Given,
-    judge: Option<&'static Judge>,
+    format: Option<&'static Format>,
     ahead: Option<Item>,
     /// A goal that stands before all starts.
     common_goal: Option<Board>,
@@ -19,16 +19,16 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(given: Given, judge: Option<&'static Judge>) -> Self {
-        let scanner = Scanner::new(given.size, judge.is_some_and(|judge| judge.counted));
-        Self { scanner, given, judge, ahead: None, common_goal: None, records: 0 }
+    pub fn new(given: Given, format: Option<&'static Format>) -> Self {
+        let scanner = Scanner::new(given.size, format.is_some_and(|format| format.counted));
+        Self { scanner, given, format, ahead: None, common_goal: None, records: 0 }
     }
 
     /// Whether starts and goals take turns. With no goal given, a count above one-word boards is hdu3567's form.
     fn alternates(&self) -> bool {
         let no_goal = self.given.goal.is_none() && self.common_goal.is_none();
-        self.judge.map_or(no_goal && self.scanner.count.is_some() && self.scanner.only_words, |judge| {
-            judge.goal.is_none()
+        self.format.map_or(no_goal && self.scanner.count.is_some() && self.scanner.only_words, |format| {
+            format.goal.is_none()
         })
     }
 
@@ -37,7 +37,7 @@ impl Text {
             && cases != self.records
         {
             lines.blamed = line;
-            let hint = match (self.alternates(), self.judge) {
+            let hint = match (self.alternates(), self.format) {
                 (false, None) if 2 * cases == self.records => {
                     "; if starts and goals take turns, leave out --goal"
                 }
@@ -70,7 +70,7 @@ impl Parser for Text {
                 .ahead
                 .take_if(|next| !has_common_goal && next.goal.is_none() && (alternates || next.is_goal))
                 .map(|next| next.board);
-            let lacks_goal = item.goal.is_none() && alternates && (self.judge.is_some() || self.records > 0);
+            let lacks_goal = item.goal.is_none() && alternates && (self.format.is_some() || self.records > 0);
             ensure!(!lacks_goal, "this start has no goal after it; for a file of starts alone, give --goal");
         }
         self.records += 1;

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::dataset::Label;
-use crate::run::{Manifest, Row, Rows};
+use crate::store::{Manifest, Row, Rows};
 
 /// Each dataset's name in the old run and in the new. Datasets are known by their contents, so files may be renamed.
 pub fn datasets(old: &Manifest, new: &Manifest) -> Result<Vec<[Label; 2]>> {

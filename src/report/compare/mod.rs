@@ -8,12 +8,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 pub use slowdown::{Gate, Slowdown};
 
-use super::Grid;
-use super::paired::{Ratio, Times};
-use super::units::{count, counted, figures};
 use crate::check::Status;
 use crate::dataset::{Label, printable};
-use crate::run::{Manifest, Row};
+use crate::report::Grid;
+use crate::report::stats::paired::{Ratio, Times};
+use crate::report::units::{count, counted, figures};
+use crate::store::{Manifest, Row};
 
 /// More nodes than this share of the old run's fail the comparison.
 const NODE_TOLERANCE: f64 = 0.01;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::dataset::Label;
-use crate::report::paired::{Ratio, Times};
-use crate::run::Manifest;
+use crate::report::stats::paired::{Ratio, Times};
+use crate::store::Manifest;
 
 /// An algorithm that was timed for less than this may have met one bad moment.
 const LEAST_TIME_NS: f64 = 2e6;

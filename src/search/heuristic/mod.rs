@@ -1,6 +1,7 @@
 //! Estimates of the distance to the goal.
 
 mod conflicts;
+pub mod pattern;
 mod probe;
 mod tile_costs;
 
@@ -9,7 +10,7 @@ pub use conflicts::LinearConflicts;
 pub use probe::{Estimator, Probe};
 pub use tile_costs::{Manhattan, Misplaced};
 
-use super::step::{Step, Steps};
+use super::kernel::step::{Step, Steps};
 use super::{Goals, PerGoal, Setup};
 use crate::puzzle::{Board, Move, Tiles};
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Guide, Heuristic, Slide, for_goals};
 use crate::puzzle::{Instance, Move};
-use crate::search::step::{Step, Steps};
+use crate::search::kernel::step::{Step, Steps};
 use crate::search::{Goals, PerGoal, Setup};
 
 /// A heuristic's values on canonical instances.

@@ -3,7 +3,7 @@
 
 use super::{Heuristic, Slide};
 use crate::puzzle::{Board, MAX_CELLS};
-use crate::search::step::Step;
+use crate::search::kernel::step::Step;
 
 struct TileCosts {
     /// By cell, then tile.

@@ -1,0 +1,7 @@
+//! What a run's rows add up to.
+
+pub mod paired;
+pub mod ranking;
+pub mod spread;
+pub mod summary;
+pub mod tally;

@@ -1,0 +1,117 @@
+//! One algorithm's rows, added up in bounded memory.
+
+use super::spread::Spread;
+use crate::check::{Status, Verdict, Witness};
+use crate::store::Row;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub instances: u64,
+    /// Answered, if only with "unsolvable".
+    pub solved: u64,
+    pub unsolvable: u64,
+    pub limit: u64,
+    pub unsupported: u64,
+    pub ok: u64,
+    /// Answered, with nothing to compare the answer with.
+    pub unconfirmed: u64,
+    pub failed: u64,
+    /// Of the failed, those where the fault is or may be the dataset's.
+    pub blameless: u64,
+    confirmed: [u64; 4],
+    /// The rest is of the instances that every algorithm solved.
+    times: Spread,
+    pub max_ns: u64,
+    pub max_stored: u64,
+    sums: [u128; 4],
+}
+
+impl Tally {
+    /// One with finer percentiles than the default.
+    pub fn fine() -> Self {
+        Self { times: Spread::fine(), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, row: &Row, compared: bool) {
+        self.instances += 1;
+        self.solved += u64::from(row.status.is_answer());
+        self.unsolvable += u64::from(row.status == Status::Unsolvable);
+        self.limit += u64::from(row.status == Status::Limit);
+        self.unsupported += u64::from(row.status == Status::Unsupported);
+        self.ok += u64::from(row.verdict == Verdict::Ok);
+        self.unconfirmed += u64::from(row.verdict == Verdict::Unchecked && row.status.is_answer());
+        self.failed += u64::from(row.verdict.fails());
+        self.blameless += u64::from(row.verdict.fails() && !row.verdict.blames_solver());
+        if let Some(witness) = row.witness {
+            self.confirmed[witness as usize] += 1;
+        }
+        if compared {
+            self.times.add(row.time_ns);
+            self.max_ns = self.max_ns.max(row.time_ns);
+            self.max_stored = self.max_stored.max(row.counters.stored);
+            let values = [row.time_ns, row.counters.expanded, row.counters.generated, row.counters.stored];
+            self.sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += u128::from(value));
+        }
+    }
+
+    pub fn confirmed_by(&self, witness: Witness) -> u64 {
+        self.confirmed[witness as usize]
+    }
+
+    /// How many instances the times and the means are of.
+    pub fn compared(&self) -> u64 {
+        self.times.count()
+    }
+
+    pub fn means(&self) -> Option<Means> {
+        let [ns, expanded, generated, stored] = self.sums.map(|sum| sum as f64 / self.compared() as f64);
+        (self.compared() > 0).then_some(Means { ns, expanded, generated, stored })
+    }
+
+    pub fn quantile_ns(&self, quantile: f64) -> Option<u64> {
+        (self.compared() > 0).then(|| self.times.quantile(quantile).min(self.max_ns))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Means {
+    pub ns: f64,
+    pub expanded: f64,
+    pub generated: f64,
+    pub stored: f64,
+}
+
+impl Means {
+    /// The branching factor of a uniform tree of this depth with as many nodes as were generated.
+    pub fn branching_factor(&self, depth: u64) -> Option<f64> {
+        if depth == 0 || self.generated < depth as f64 {
+            return None;
+        }
+        let nodes = |factor: f64| (0..depth).fold(0.0, |below, _| factor * (1.0 + below));
+        let (mut low, mut high) = (1.0, self.generated);
+        while high - low > 1e-6 {
+            let middle = f64::midpoint(low, high);
+            if nodes(middle) < self.generated { low = middle } else { high = middle }
+        }
+        Some(high)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_branching_factor_is_the_textbooks() {
+        let factor = |generated, depth| {
+            Means { ns: 0.0, expanded: 0.0, generated, stored: 0.0 }.branching_factor(depth)
+        };
+        let rounded = |generated, depth| format!("{:.2}", factor(generated, depth).unwrap());
+        assert_eq!(
+            [rounded(128.0, 6), rounded(9905.0, 20), rounded(14.0, 3), rounded(3.0, 3)],
+            ["2.01", "1.50", "2.00", "1.00"]
+        );
+        assert_eq!(factor(0.0, 5), None);
+    }
+}

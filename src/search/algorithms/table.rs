@@ -1,0 +1,153 @@
+//! Every answer, computed in advance by one complete breadth-first search from each goal.
+//!
+//! A board's answer is a move, followed by the answer of a neighbour that is one move closer. The
+//! search offers a board every such choice, and the board keeps the least.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::puzzle::{Answer, Board, Instance, MAX_CELLS, Move, Path, RankTable, Size, Tiles, factorial};
+use crate::search::census::explore;
+use crate::search::kernel::memory::zeroed;
+use crate::search::kernel::queue::Visit;
+use crate::search::solver::Search;
+use crate::search::{Goals, Limit, Meter};
+
+/// Whether a size is small enough to hold every board.
+pub fn has_table(size: Size) -> bool {
+    size.cells() <= RankTable::MAX_CELLS
+}
+
+/// An answer's length, and below it as many of its first moves as fit. The lesser is the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(u64);
+
+impl Entry {
+    const MOVES: usize = 28;
+    const MOVE_BITS: usize = 2 * Self::MOVES;
+    const GOAL: Self = Self(0);
+    const UNREACHED: Self = Self(u64::MAX);
+
+    fn len(self) -> usize {
+        (self.0 >> Self::MOVE_BITS) as usize
+    }
+
+    fn first_moves(self) -> Path {
+        Path::from_word(self.0 << (64 - Self::MOVE_BITS), self.len().min(Self::MOVES))
+    }
+
+    fn preceded_by(self, direction: Move) -> Self {
+        let moves = self.0 & ((1 << Self::MOVE_BITS) - 1);
+        Self(
+            (self.len() as u64 + 1) << Self::MOVE_BITS
+                | (direction as u64) << (Self::MOVE_BITS - 2)
+                | moves >> 2,
+        )
+    }
+}
+
+/// Numbers the boards that can reach a goal, without gaps.
+struct Numbering {
+    ranks: RankTable,
+    cells: usize,
+    boards_per_blank: usize,
+}
+
+impl Numbering {
+    /// Orders whose ranks differ only in the last bit differ by one exchange, so just one can be reached.
+    #[inline(always)]
+    fn of(&self, tiles: Tiles) -> usize {
+        tiles.blank() * self.boards_per_blank + self.ranks.rank(tiles.without_blank(self.cells)) / 2
+    }
+}
+
+pub struct Table {
+    size: Size,
+    numbering: Numbering,
+    boards: usize,
+    /// The entries of all goals, goal after goal.
+    entries: Box<[u64]>,
+    /// Where each goal's entries begin, by the cell of its blank.
+    offsets: [usize; MAX_CELLS],
+}
+
+impl Table {
+    pub fn new(goals: Goals) -> Self {
+        let (size, cells) = (goals.size(), goals.size().cells());
+        let boards_per_blank = factorial(cells - 1) as usize / 2;
+        let numbering = Numbering { ranks: RankTable::new(cells - 1), cells, boards_per_blank };
+        let boards = cells * boards_per_blank;
+        let goals: Vec<_> = goals.iter().collect();
+
+        let mut entries = zeroed(goals.len() * boards);
+        entries
+            .par_chunks_mut(boards)
+            .zip(&goals)
+            .for_each(|(entries, &goal)| fill(entries, goal, &numbering));
+        let mut offsets = [entries.len(); MAX_CELLS];
+        for (place, goal) in goals.iter().enumerate() {
+            offsets[goal.blank()] = place * boards;
+        }
+        Self { size, numbering, boards, entries, offsets }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The answer to any instance whose goal the table was made for.
+    #[inline]
+    pub fn answer(&self, instance: Instance) -> Answer {
+        if instance.is_solvable() {
+            Answer::Path(self.path(instance.canonical()))
+        } else {
+            Answer::Unsolvable
+        }
+    }
+
+    #[inline(always)]
+    fn path(&self, instance: Instance) -> Path {
+        let place = self.offsets[instance.goal().blank()] + self.numbering.of(instance.start().packed());
+        let entry = Entry(self.entries[place]);
+        if entry.len() <= Entry::MOVES { entry.first_moves() } else { self.long_path(instance, entry) }
+    }
+
+    /// The rest of a path that is too long for its entry is the answer of the board that it gets to.
+    #[cold]
+    fn long_path(&self, instance: Instance, entry: Entry) -> Path {
+        let mut path = entry.first_moves();
+        let reached =
+            path.boards_from(instance.start()).nth(path.len()).expect("the table's moves are legal");
+        path.extend(self.path(Instance::towards(instance.goal(), reached.packed())).moves());
+        path
+    }
+}
+
+fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
+    entries.fill(Entry::UNREACHED.0);
+    entries[numbering.of(goal.packed())] = Entry::GOAL.0;
+    let mut layer = vec![Entry::GOAL];
+    explore(goal, |queue, meter| {
+        let depth = queue.depth();
+        queue.sift(meter, |child, parent| {
+            let offer = layer[parent].preceded_by(child.step.direction().opposite());
+            let entry = &mut entries[numbering.of(child.tiles)];
+            let new = Entry(*entry) == Entry::UNREACHED;
+            *entry = offer.min(Entry(*entry)).0;
+            Visit { new, target: false }
+        });
+        if queue.depth() > depth {
+            layer.clear();
+            layer.extend(queue.layer().iter().map(|node| Entry(entries[numbering.of(node.tiles)])));
+        }
+    });
+}
+
+impl Search for Arc<Table> {
+    #[inline(always)]
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        meter.store(self.boards);
+        Ok(self.path(instance))
+    }
+}

@@ -1,0 +1,128 @@
+//! A*'s closed boards.
+//!
+//! A* cannot go on until it knows whether a board is new, and in a large table that is a wait on main
+//! memory for every board. So once the table is large, a Bloom filter that fits the cache answers for
+//! most new boards, and they enter the table a little later, when their slots have been fetched.
+
+use super::board_map::BoardMap;
+use super::memory::{prefetch, zeroed};
+use crate::puzzle::Tiles;
+use crate::search::{Limit, Meter};
+
+/// The filter is used with tables that have room for this many boards.
+const LARGE: usize = 400_000;
+const FILTER_WORDS: usize = 1 << 20;
+const DELAY: usize = 16;
+const NO_BOARD: Tiles = Tiles(0);
+
+#[derive(Default)]
+pub struct Closed {
+    table: BoardMap<()>,
+    filter: Box<[u64]>,
+    filtering: bool,
+    /// The latest boards, which may not be in the table yet.
+    delayed: [Tiles; DELAY],
+    oldest: usize,
+}
+
+impl Closed {
+    pub fn clear(&mut self, meter: &mut Meter) {
+        self.table.clear(meter);
+        if std::mem::take(&mut self.filtering) {
+            self.filter.fill(0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Limit> {
+        if !self.filtering && self.table.capacity() >= LARGE {
+            self.start_filtering(meter)?;
+        }
+        self.table.make_room(more + 1, meter)
+    }
+
+    #[cold]
+    fn start_filtering(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        if self.filter.is_empty() {
+            meter.claim(FILTER_WORDS * size_of::<u64>())?;
+            self.filter = zeroed(FILTER_WORDS);
+        }
+        for (tiles, ()) in self.table.iter() {
+            mark(&mut self.filter, tiles);
+        }
+        self.delayed = [NO_BOARD; DELAY];
+        self.filtering = true;
+        Ok(())
+    }
+
+    /// Starts to fetch all that inserting a board will read.
+    #[inline(always)]
+    pub fn prefetch(&self, tiles: Tiles) {
+        self.prefetch_filter(tiles);
+        self.table.prefetch(tiles);
+    }
+
+    /// The cheap part of that, for a board that may well not be inserted soon.
+    #[inline(always)]
+    pub fn prefetch_filter(&self, tiles: Tiles) {
+        if self.filtering {
+            prefetch(&self.filter[place(tiles).0]);
+        }
+    }
+
+    /// Adds a board, and returns whether it was new.
+    #[inline(always)]
+    pub fn insert(&mut self, tiles: Tiles) -> bool {
+        if !self.filtering {
+            return self.table.insert(tiles, ()).0;
+        }
+        if mark(&mut self.filter, tiles) {
+            return !self.delayed.contains(&tiles) && self.table.insert(tiles, ()).0;
+        }
+        self.table.prefetch(tiles);
+        self.oldest = (self.oldest + 1) % DELAY;
+        self.table.insert(std::mem::replace(&mut self.delayed[self.oldest], tiles), ());
+        true
+    }
+}
+
+/// Sets a board's bits in the filter, and returns whether they were all set already.
+#[inline(always)]
+fn mark(filter: &mut [u64], tiles: Tiles) -> bool {
+    let (word, bits) = place(tiles);
+    let before = filter[word];
+    filter[word] |= bits;
+    before & bits == bits
+}
+
+/// A board's word in the filter, and its three bits there.
+#[inline(always)]
+fn place(tiles: Tiles) -> (usize, u64) {
+    let hash = BoardMap::<()>::hash(tiles) >> 26;
+    ((hash >> 18) as usize % FILTER_WORDS, 1 << (hash % 64) | 1 << (hash / 64 % 64) | 1 << (hash / 4096 % 64))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::search::Budget;
+
+    #[test]
+    fn it_is_exact_before_and_after_the_filter_starts() {
+        let (mut closed, mut meter) = (Closed::default(), Meter::new(Budget::unlimited()));
+        for _ in 0..2 {
+            let mut plain = HashSet::new();
+            for fresh in 1..500_000_u64 {
+                // Repeats of a moment ago, which are still delayed, and of long ago.
+                for key in [fresh, fresh - fresh % 37 + 1, fresh / 2 + 1] {
+                    closed.make_room(1, &mut meter).unwrap();
+                    assert_eq!(closed.insert(Tiles(key)), plain.insert(key));
+                }
+            }
+            assert!(closed.filtering);
+            closed.clear(&mut meter);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What makes the searches fast: moves from a table, lists without branches, and hash tables that fetch ahead.
+
+pub mod board_map;
+pub mod closed;
+pub mod memory;
+pub mod move_list;
+pub mod queue;
+pub mod step;
+pub mod visited;

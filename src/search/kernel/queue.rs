@@ -1,0 +1,134 @@
+//! The queue of a breadth-first search.
+//!
+//! Boards are expanded in the order in which they came, and their moves are tried smallest first.
+//! So each layer stands in the order of its paths, and every board is first reached by the smallest
+//! of its shortest paths.
+
+use std::ops::Range;
+
+use super::memory::Buffer;
+use super::move_list::MoveList;
+use super::step::{Step, Steps};
+use crate::puzzle::{Board, Path, Size, Tiles};
+use crate::search::{Limit, Meter};
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub tiles: Tiles,
+    parent: u32,
+    pub step: Step,
+}
+
+/// What a search makes of a board that the queue generates.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    /// The board joins the next layer.
+    pub new: bool,
+    /// The search ends here.
+    pub target: bool,
+}
+
+pub struct Queue {
+    steps: Steps,
+    /// Every board so far. Expanded ones stay, because paths lead back through them.
+    nodes: Vec<Node>,
+    layer_start: usize,
+    layer_end: usize,
+    depth: usize,
+    /// The boards that were expanded last, their moves and their successors.
+    batch: Range<usize>,
+    moves: MoveList,
+    successors: Vec<Node>,
+}
+
+impl Queue {
+    pub fn new(size: Size) -> Self {
+        let (steps, moves) = (Steps::new(size), MoveList::new());
+        Self {
+            steps,
+            nodes: Vec::new(),
+            layer_start: 0,
+            layer_end: 0,
+            depth: 0,
+            batch: 0..0,
+            moves,
+            successors: Vec::new(),
+        }
+    }
+
+    pub fn restart(&mut self, root: Board, meter: &mut Meter) -> Result<(), Limit> {
+        self.nodes.clear();
+        self.nodes.make_room(1, meter)?;
+        self.nodes.push(Node { tiles: root.packed(), parent: 0, step: Step::start(root.blank()) });
+        (self.batch, self.layer_start, self.layer_end, self.depth) = (0..0, 0, 1, 0);
+        Ok(())
+    }
+
+    /// The number of boards held.
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The layer being expanded. It is empty once every board has been reached.
+    pub fn layer(&self) -> &[Node] {
+        &self.nodes[self.layer_start..self.layer_end]
+    }
+
+    /// That layer's distance from the root.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Makes the successors of some more boards of the layer. [`Self::sift`] must follow.
+    ///
+    /// The two are apart so that the caller can start to fetch what it will look the successors up in.
+    #[inline(always)]
+    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Node], Limit> {
+        let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
+        self.batch = self.batch.end..self.batch.end + boards;
+        let batch = &self.nodes[self.batch.clone()];
+        self.moves.fill(&self.steps, batch.iter().map(|node| (node.step, true)));
+        self.successors.clear();
+        self.successors.extend(self.moves.as_slice().iter().map(|listed| Node {
+            tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
+            parent: (self.batch.start + listed.board()) as u32,
+            step: listed.step(),
+        }));
+        self.nodes.make_room(self.successors.len(), meter)?;
+        Ok(&self.successors)
+    }
+
+    /// Queues those successors that are new, up to the first target, which it returns.
+    ///
+    /// `visit` gets each successor, and the place in the layer of the board that it came from.
+    #[inline(always)]
+    pub fn sift(&mut self, meter: &mut Meter, mut visit: impl FnMut(Node, usize) -> Visit) -> Option<Node> {
+        let mut len = self.nodes.len();
+        self.nodes.extend_from_slice(&self.successors);
+        let nodes = self.nodes.as_mut_slice();
+        for (tried, &child) in self.successors.iter().enumerate() {
+            let Visit { new, target } = visit(child, child.parent as usize - self.layer_start);
+            // Writing every child and keeping the new ones avoids a branch that cannot be predicted.
+            nodes[len] = child;
+            len += usize::from(new);
+            if target {
+                self.nodes.truncate(len);
+                meter.count(child.parent as usize + 1 - self.batch.start, tried + 1);
+                return Some(child);
+            }
+        }
+        self.nodes.truncate(len);
+        meter.count(self.batch.len(), self.successors.len());
+        if self.batch.end == self.layer_end {
+            (self.layer_start, self.layer_end) = (self.layer_end, len);
+            self.depth += 1;
+        }
+        None
+    }
+
+    pub fn path_to(&self, node: Node) -> Path {
+        let ancestors = std::iter::successors(Some(node), |node| Some(self.nodes[node.parent as usize]));
+        let steps = ancestors.map(|node| node.step).take_while(|step| !step.is_start());
+        steps.map(Step::direction).collect::<Path>().reversed()
+    }
+}
