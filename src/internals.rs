@@ -1,20 +1,22 @@
-//! Parts that tilebench's own benchmarks time. Not part of the API: any of it may change.
+//! Parts that tilebench's own benchmarks and experiments use. Not part of the API: any of it may change.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::dataset::{Columns, Dataset, Generator, Recipe, read};
-use crate::jobs::measure::{Plan, measure};
+pub use crate::dataset::workloads_of as workloads;
+use crate::dataset::{Columns, Dataset, Generator, Random, Recipe, read};
+use crate::jobs::measure::Plan;
 use crate::puzzle::{Board, Instance, RankTable, Size};
-use crate::run::Contender;
+use crate::report::Paired;
+use crate::run::Entrant;
 use crate::search::kernel::visited::{CantorSet, HashedSet, OrderedSet, Visited};
-use crate::search::{Algorithm, Budget, Limits, Meter, Setup, StopFlag};
+use crate::search::{Algorithm, Budget, Goals, Meter, Setup};
 use crate::store::Folder;
 
 /// The instances of a dataset file.
 pub fn read(path: &Path) -> Result<Vec<Instance>> {
-    Dataset::open(path, &read::Options::default())?.records()?.map(|record| Ok(record?.instance)).collect()
+    Dataset::open(path, &read::Options::default())?.records().map(|record| Ok(record?.instance)).collect()
 }
 
 /// The instances that `generate --size --seed --count` writes.
@@ -54,16 +56,27 @@ pub fn visited_sets(size: Size) -> [(&'static str, FillSet); 3] {
     ]
 }
 
+/// The share of 2,000 samples of `sample_len` pairs of times whose interval holds the ratio of all the
+/// pairs; nothing if such samples get no interval.
+pub fn interval_coverage(times: &[[u64; 2]], sample_len: usize) -> Option<f64> {
+    const SAMPLES: u32 = 2000;
+    let ratio = |times: &mut dyn Iterator<Item = [u64; 2]>| {
+        let mut paired = Paired::default();
+        (0..).zip(times).for_each(|(place, pair)| paired.add(place, pair));
+        paired.ratio()
+    };
+    let (truth, mut random) = (ratio(&mut times.iter().copied())?.value, Random::new(1, 0));
+    let covers = |_| {
+        let (low, high) = ratio(&mut (0..sample_len).map(|_| times[random.below(times.len())]))?.interval?;
+        Some(u32::from((low..=high).contains(&truth)))
+    };
+    Some(f64::from((0..SAMPLES).map(covers).sum::<Option<u32>>()?) / f64::from(SAMPLES))
+}
+
 /// One pass over the built-in dataset, into a new folder, on the current thread pool.
 pub fn run(algorithm: &Algorithm, out: &Path) -> Result<()> {
-    let (datasets, contenders) = (vec![Dataset::built_in()?], vec![Contender::Algorithm(algorithm.clone())]);
-    let plan = Plan {
-        datasets,
-        contenders,
-        repeats: 1,
-        limits: Limits::default(),
-        shard: None,
-        command: String::new(),
-    };
-    measure(&plan, &mut Folder::claim(out, false)?, &Setup::default(), &StopFlag::default()).map(drop)
+    let (datasets, setup, budget) = (&[Dataset::built_in()?], &Setup::default(), &Budget::unlimited());
+    let entrants = &[Entrant::algorithm(algorithm, &[Goals::all(Size::EIGHT)], setup, budget)?];
+    let plan = Plan { datasets, entrants, repeats: 1, budget, shard: None, command: String::new() };
+    plan.measure(&mut Folder::claim(out, false)?, setup).map(drop)
 }

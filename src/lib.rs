@@ -40,6 +40,7 @@
 mod check;
 mod cli;
 mod dataset;
+mod disk;
 mod jobs;
 #[cfg_attr(not(unix), allow(dead_code, reason = "no process is ever started there"))]
 mod program;

@@ -32,3 +32,10 @@ fn for_each<T: Copy, R>(group: &mut Group, name: &str, items: &[T], mut work: im
         bencher.iter(|| items.iter().for_each(|&item| drop(std::hint::black_box(work(item)))));
     });
 }
+
+/// Times `work` on one item an iteration, and on the next item the next time, so that none is practised.
+fn for_each_in_turn<T, R>(group: &mut Group, name: &str, items: &[T], mut work: impl FnMut(&T) -> R) {
+    let mut items = items.iter().cycle();
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
+    group.bench_function(name, |bencher| bencher.iter(|| items.next().map(&mut work)));
+}

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use super::replay::{Misstep, replay};
-use super::{Outcome, Verdict};
+use super::{Outcome, Source, Status, Verdict};
 use crate::dataset::Record;
 use crate::puzzle::{Claim, Path};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub record: Record,
-    pub solver: String,
+    pub source: Source,
     pub outcome: Outcome,
     pub verdict: Verdict,
     /// The answer that it is held against, and whose that is.
@@ -24,7 +24,7 @@ impl Failure {
     }
 
     fn blame(&self) -> String {
-        let (solver, other) = (&self.solver, self.against.as_ref().map_or("", |(name, _)| name));
+        let (solver, other) = (&self.source.name, self.against.as_ref().map_or("", |(name, _)| name));
         let wrong_path = self.outcome.claim().and_then(Claim::path);
         let reason = match self.verdict {
             Verdict::DatasetWrong => return format!("the dataset is wrong: {solver}'s answer refutes it"),
@@ -55,9 +55,15 @@ impl Failure {
             Verdict::NotSmallest => {
                 format!("{other} has a legal path that is as short and comes first (d < l < r < u)")
             }
+            Verdict::OverBound => {
+                format!("its path is more than {} times as long as that of {other}", self.source.promise)
+            }
+            Verdict::NoAnswer if self.outcome.status() == Status::GaveUp => {
+                "it gave up, which only the promise `legal` allows".to_owned()
+            }
             Verdict::ExtraOutput => "it printed more than its answers".to_owned(),
             Verdict::StrayProcess => "it did not wait for its children".to_owned(),
-            Verdict::NoAnswer | Verdict::Ok | Verdict::Unchecked => "it gave no answer".to_owned(),
+            Verdict::NoAnswer | Verdict::Ok(_) | Verdict::Unchecked => "it gave no answer".to_owned(),
         };
         format!("{solver} is wrong: {reason}")
     }
@@ -86,12 +92,12 @@ impl fmt::Display for Failure {
                 if row == (starts.len() - 1) / 2 { "->" } else { "  " }
             )?;
         }
-        let width = self.against.as_ref().map_or(0, |(name, _)| name.len()).max(self.solver.len()) + 1;
-        writeln!(f, "  {:width$} {}", format!("{}:", self.solver), self.outcome)?;
+        let width = self.against.as_ref().map_or(0, |(name, _)| name.len()).max(self.source.name.len()) + 1;
+        writeln!(f, "  {:width$} {}", format!("{}:", self.source.name), self.outcome)?;
         if let Some((name, claim)) = &self.against {
             writeln!(f, "  {:width$} {claim}", format!("{name}:"))?;
             let paths = self.outcome.claim().and_then(Claim::path).zip(claim.path());
-            if let Some(line) = paths.and_then(|paths| difference([&self.solver, name], paths.into())) {
+            if let Some(line) = paths.and_then(|paths| difference([&self.source.name, name], paths.into())) {
                 writeln!(f, "  {line}")?;
             }
         }

@@ -6,12 +6,12 @@ mod proof;
 mod replay;
 mod verdict;
 
-pub use cross_check::{Best, Entry, Evidence, Ruling, Source, Witness, worse};
+pub use cross_check::{Evidence, Source, Statement};
 pub use failure::Failure;
 pub use proof::audit::{Audit, audit};
 pub use proof::foundations;
 pub use replay::replay;
-pub use verdict::{Outcome, Status, Verdict};
+pub use verdict::{Attempt, Outcome, Status, Verdict, Witness};
 
 #[cfg(test)]
 mod tests;

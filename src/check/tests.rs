@@ -1,14 +1,13 @@
 use super::*;
 use crate::dataset::{Cases, Label, Record};
 use crate::progress::Silent;
-use crate::puzzle::{Claim, Instance, Move, Promise};
-use crate::search::Limit;
-use crate::search::heuristic::Estimator;
+use crate::puzzle::{Board, Claim, Instance, Promise};
+use crate::search::heuristic::{Incremental, Slide};
+use crate::search::{Goals, Limit, PerGoal};
 
 const BEST: &str = "lurdlu";
 const TIE: &str = "uldrul";
 const LONGER: &str = "dulurdlu";
-const ANY: Promise = Promise::Legal { most_moves: None };
 
 fn pair(start: &str) -> Instance {
     Instance::new(start.parse().unwrap(), "X12345678".parse().unwrap()).unwrap()
@@ -35,32 +34,42 @@ fn claim(text: &str) -> Claim {
 fn outcome(text: &str) -> Outcome {
     match text {
         "limit" => Outcome::Limit(Limit::Time),
+        "gave-up" => Outcome::Limit(Limit::GaveUp),
         "crash" => Outcome::fault(Verdict::NoAnswer, "crash"),
         _ => Outcome::Answer(claim(text)),
     }
 }
 
+/// Each answer may have its promise in front, as in `legal:lurdlu`; `table:` is that algorithm's.
 fn weigh<T>(
     instance: Instance,
-    promise: Promise,
     [table, dataset]: [&str; 2],
     answers: &[&str],
-    read: impl Fn(&Evidence) -> T,
+    read: impl Fn(&Evidence, &[(Source, Outcome)]) -> T,
 ) -> T {
-    let [table, dataset] = [table, dataset].map(|text| (!text.is_empty()).then(|| claim(text)));
-    let outcomes: Vec<_> = answers.iter().map(|answer| outcome(answer)).collect();
-    let entries: Vec<_> = outcomes.iter().map(|outcome| Entry { outcome, promise }).collect();
-    read(&Evidence::new(instance, table.as_ref(), dataset.as_ref(), &entries))
+    let [table, expected] = [table, dataset].map(|text| (!text.is_empty()).then(|| claim(text)));
+    let entrant = |(number, answer): (usize, &&str)| {
+        let (promise, answer) = answer.split_once(':').unwrap_or(("smallest", answer));
+        let source = Source::solver(&number.to_string(), promise.parse().unwrap_or_default());
+        (Source { witness: promise.parse().unwrap_or(source.witness), ..source }, outcome(answer))
+    };
+    let entrants: Vec<_> = answers.iter().enumerate().map(entrant).collect();
+    let claims = entrants.iter().filter_map(|(source, outcome)| Some((source, outcome.claim()?)));
+    let statements = table.iter().map(|claim| (Source::TABLE, claim)).chain(claims);
+    let record = Record { id: Label::default(), instance, expected };
+    read(&Evidence::new(&record, statements.map(|(source, claim)| Statement { source, claim })), &entrants)
 }
 
 /// Each verdict or, for `ok`, its witness.
-fn rulings(instance: Instance, promise: Promise, known: [&str; 2], answers: &[&str]) -> String {
-    weigh(instance, promise, known, answers, |evidence| {
-        let word = |Ruling { verdict, witness }| {
-            assert_eq!(verdict == Verdict::Ok, witness.is_some());
-            witness.map_or(verdict.to_string(), |witness| witness.to_string())
-        };
-        (0..answers.len()).map(|index| word(evidence.ruling(index))).collect::<Vec<_>>().join(" ")
+fn verdicts(instance: Instance, known: [&str; 2], answers: &[&str]) -> String {
+    weigh(instance, known, answers, |evidence, entrants| {
+        let word =
+            |verdict: Verdict| verdict.witness().map_or(verdict.to_string(), |witness| witness.to_string());
+        entrants
+            .iter()
+            .map(|(source, outcome)| word(evidence.verdict(source, outcome)))
+            .collect::<Vec<_>>()
+            .join(" ")
     })
 }
 
@@ -87,84 +96,114 @@ fn verdicts_on_a_solvable_pair() {
         // Even the table is refuted by a better path.
         ([TIE, ""], &[TIE, BEST], "not-smallest unchecked"),
     ] {
-        assert_eq!(rulings(solvable(), Promise::Smallest, known, answers), expected, "{known:?} {answers:?}");
+        assert_eq!(verdicts(solvable(), known, answers), expected, "{known:?} {answers:?}");
     }
 }
 
 #[test]
 fn verdicts_on_an_unsolvable_pair() {
-    for promise in [Promise::Smallest, ANY] {
-        let rulings = |known, answers| rulings(unsolvable(), promise, known, answers);
-        assert_eq!(
-            rulings(["unsolvable", ""], &["unsolvable", "d", "3"]),
-            "table wrong-solvability wrong-solvability"
-        );
-        assert_eq!(rulings(["", ""], &["unsolvable"]), "unchecked");
-        assert_eq!(rulings(["", "3"], &["unsolvable"]), "dataset-wrong");
+    let verdicts = |known, answers| verdicts(unsolvable(), known, answers);
+    assert_eq!(
+        verdicts(["unsolvable", ""], &["unsolvable", "legal:d", "3"]),
+        "table wrong-solvability wrong-solvability"
+    );
+    assert_eq!(verdicts(["", ""], &["legal:unsolvable"]), "unchecked");
+    assert_eq!(verdicts(["", ""], &["legal:unsolvable", "unsolvable"]), "algorithm algorithm");
+    assert_eq!(verdicts(["", "3"], &["unsolvable"]), "dataset-wrong");
+}
+
+#[test]
+fn everyone_is_held_to_their_own_promise() {
+    for (known, answers, expected) in [
+        ([BEST, ""], &["shortest:uldrul", "shortest:dulurdlu"][..], "table not-shortest"),
+        (
+            [BEST, ""],
+            &["legal:uldrul", "legal:dulurdlu", "legal:gave-up", "gave-up"],
+            "table replay unchecked no-answer",
+        ),
+        ([BEST, ""], &["1.34:dulurdlu", "1.33:dulurdlu"], "table over-bound"),
+        (["", ""], &["1.34:dulurdlu", "1.33:dulurdlu", "legal:uldrul"], "unchecked over-bound replay"),
+        (["", "6"], &["1.34:dulurdlu", "1.33:dulurdlu"], "dataset disputed"),
+        (["", ""], &["shortest:uldrul", BEST], "algorithm algorithm"),
+        (["", ""], &[TIE, "legal:lurdlu"], "not-smallest replay"),
+    ] {
+        assert_eq!(verdicts(solvable(), known, answers), expected, "{known:?} {answers:?}");
     }
 }
 
 #[test]
-fn each_rule_accepts_what_its_judge_does() {
-    let rulings = |promise, table| rulings(solvable(), promise, [table, ""], &[TIE, LONGER]);
-    let at_most = |moves| Promise::Legal { most_moves: Some(moves) };
-    assert_eq!(rulings(Promise::Shortest, BEST), "table not-shortest");
-    assert_eq!(rulings(ANY, BEST), "table replay");
-    assert_eq!(rulings(ANY, ""), "replay replay");
-    assert_eq!(rulings(at_most(8), BEST), "table replay");
-    assert_eq!(rulings(at_most(6), BEST), "table wrong-length");
-    assert_eq!(
-        rulings(at_most(5), BEST),
-        "table replay",
-        "no path is short enough, so the case is outside the contract"
-    );
+fn only_another_source_that_promises_a_shortest_path_confirms_one() {
+    for (known, answers, expected, optimal) in [
+        (["", ""], &["legal:dulurdlu", "legal:dulurdlu"][..], "replay replay", None),
+        (["", ""], &[BEST, "legal:lurdlu", "1.5:lurdlu"], "unchecked algorithm algorithm", Some(6)),
+        ([BEST, ""], &["table:lurdlu"], "unchecked", Some(6)),
+        ([BEST, ""], &["table:lurdlu", BEST], "algorithm table", Some(6)),
+        ([BEST, "4"], &["legal:dulurdlu"], "dataset-wrong", Some(6)),
+        (["", "4"], &[BEST], "disputed", None),
+        (["", ""], &[LONGER, "legal:lurdlu"], "not-shortest replay", None),
+    ] {
+        assert_eq!(verdicts(solvable(), known, answers), expected, "{known:?} {answers:?}");
+        assert_eq!(
+            weigh(solvable(), known, answers, |evidence, _| evidence.optimal()),
+            optimal,
+            "{answers:?}"
+        );
+    }
 }
 
 #[test]
-fn the_best_answer_is_a_proved_one() {
-    let sources = |instance, answers| {
-        weigh(instance, Promise::Smallest, ["", ""], answers, |evidence| {
-            [evidence.best(), evidence.shortest()].map(|best| Some(best?.source))
+fn a_judge_may_bound_the_length() {
+    let verdict = |most| {
+        weigh(solvable(), [BEST, ""], &["legal:dulurdlu"], |evidence, entrants| {
+            evidence.verdict(&Source { most_moves: Some(most), ..entrants[0].0.clone() }, &entrants[0].1)
         })
     };
-    assert_eq!(sources(solvable(), &["l", TIE, "4", BEST]), [Some(Source::Entry(3)), Some(Source::Entry(2))]);
-    assert_eq!(sources(solvable(), &["4"]), [None, Some(Source::Entry(0))]);
-    assert_eq!(sources(unsolvable(), &["d", "unsolvable"]), [Some(Source::Entry(1)); 2]);
+    assert_eq!([verdict(8), verdict(7)], [Verdict::Ok(Witness::Replay), Verdict::WrongLength]);
 }
 
 #[test]
-fn a_solver_is_judged_by_its_worse_pass() {
-    for (first, second, kept) in [
-        (BEST, TIE, TIE),
-        (TIE, BEST, TIE),
-        (BEST, "crash", "crash"),
-        (BEST, "limit", BEST),
-        ("l", "crash", "l"),
-    ] {
-        assert_eq!(worse(solvable(), Promise::Smallest, outcome(first), outcome(second)), outcome(kept));
-    }
+fn a_failure_is_held_against_a_proved_answer() {
+    let against = |instance, answers| {
+        weigh(instance, ["", ""], answers, |evidence, entrants| {
+            evidence.failure(&entrants[0].0, &entrants[0].1).against.map(|(name, _)| name)
+        })
+    };
+    assert_eq!(against(solvable(), &["l", TIE, "4", BEST]).unwrap(), "3");
+    assert_eq!(against(solvable(), &[BEST, "6", "4"]).unwrap(), "2", "a dispute is with who claims less");
+    assert_eq!(against(solvable(), &["l", "4"]), None);
+    assert_eq!(against(unsolvable(), &["d", "unsolvable"]).unwrap(), "1");
 }
 
 #[test]
 fn which_outcomes_fail() {
-    let verdicts =
-        [Verdict::Ok, Verdict::Unchecked, Verdict::Disputed, Verdict::DatasetWrong, Verdict::WrongEnd];
+    let verdicts = [
+        Verdict::Ok(Witness::Table),
+        Verdict::Unchecked,
+        Verdict::Disputed,
+        Verdict::DatasetWrong,
+        Verdict::WrongEnd,
+    ];
     assert_eq!(verdicts.map(Verdict::fails), [false, false, true, true, true]);
     assert_eq!(verdicts.map(Verdict::blames_solver), [false, false, false, false, true]);
-    let outcomes = [BEST, "unsolvable", "limit", "crash"].map(outcome);
-    assert_eq!(outcomes.each_ref().map(|outcome| outcome.status().is_answer()), [true, true, false, false]);
-    assert_eq!(
-        outcomes.each_ref().map(|outcome| outcome.fails_strictly(Verdict::Unchecked)),
-        [false, false, true, true]
+    let fail_strictly = weigh(
+        solvable(),
+        [BEST, ""],
+        &[BEST, "legal:gave-up", TIE, "limit", "crash"],
+        |evidence, entrants| {
+            entrants
+                .iter()
+                .map(|(source, outcome)| evidence.strict_failure(source, outcome).is_some())
+                .collect::<Vec<_>>()
+        },
     );
-    assert!(outcomes[0].fails_strictly(Verdict::WrongEnd));
+    assert_eq!(fail_strictly, [false, false, true, true, true]);
 }
 
 fn failure(instance: Instance, answer: &str, verdict: Verdict) -> Failure {
     let record = Record { id: Label::default(), instance, expected: None };
     Failure {
         record,
-        solver: "mine".to_owned(),
+        source: Source::solver("mine", Promise::Smallest),
         outcome: outcome(answer),
         verdict,
         against: Some(("the table".to_owned(), claim(BEST))),
@@ -198,30 +237,37 @@ fn a_failure_shows_the_boards_both_answers_and_the_blame() {
 
 /// The blank's distance from home, times a factor; a move adds `slip` to it.
 struct BlankDistance {
+    goal: Board,
     factor: u8,
     slip: u8,
 }
 
-impl Estimator for BlankDistance {
-    fn estimate(&self, instance: Instance) -> u8 {
-        self.factor * instance.size().distance(instance.start().blank(), instance.goal().blank()) as u8
+impl Incremental for BlankDistance {
+    type State = u8;
+    const IS_CONSISTENT: bool = true;
+
+    fn begin(&self, board: Board) -> u8 {
+        self.factor * board.size().distance(board.blank(), self.goal.blank()) as u8
     }
 
-    fn estimate_after(&self, instance: Instance, direction: Move) -> u8 {
-        self.slip
-            + self.estimate(Instance::towards(
-                instance.goal(),
-                instance.start().slide(direction).unwrap().packed(),
-            ))
+    fn advance(&self, _before: &u8, slide: Slide) -> u8 {
+        self.begin(slide.board()) + self.slip
+    }
+
+    fn value(&self, state: &mut u8) -> u8 {
+        *state
     }
 }
 
 #[test]
 fn the_audit_counts_each_flaw_and_shows_the_shallowest() {
     // Each goal of 2x2 has a ring of twelve boards, around which the blank's distance goes 0, 1, 2, 1.
-    let cases = Cases::new("2x2".parse().unwrap(), None);
-    let audit =
-        |factor, slip, consistent| audit(&BlankDistance { factor, slip }, consistent, &cases, &Silent);
+    let size = "2x2".parse().unwrap();
+    let audit = |factor, slip, consistent| {
+        let heuristic =
+            PerGoal::new(Goals::all(size), |goal| Ok(BlankDistance { goal, factor, slip })).unwrap();
+        audit(&heuristic, consistent, &Cases::new(size, None), &Silent)
+    };
     let flaws = |audit: Audit| {
         (
             [audit.overestimates, audit.inconsistencies, audit.wrong_updates].map(|found| found.boards),

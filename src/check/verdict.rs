@@ -1,12 +1,27 @@
+//! What a solver did with an instance, and what the checker made of it.
+
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use crate::puzzle::Claim;
-use crate::search::Limit;
+use crate::search::{Counters, Limit};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub counters: Counters,
+    pub time_ns: u64,
+}
+
+impl Attempt {
+    pub const UNSUPPORTED: Self =
+        Self { outcome: Outcome::Unsupported, counters: Counters::ZERO, time_ns: 0 };
+}
 
 /// What came of asking one solver about one instance.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     Answer(Claim),
     Limit(Limit),
@@ -15,7 +30,7 @@ pub enum Outcome {
 }
 
 /// Something that is wrong whatever the instance, such as a crash.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
     pub verdict: Verdict,
     pub detail: String,
@@ -27,15 +42,16 @@ pub enum Status {
     Solved,
     Unsolvable,
     Limit,
+    GaveUp,
     Unsupported,
     Crashed,
 }
 
 /// docs/runs.md defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
-    Ok,
+    Ok(Witness),
     Unchecked,
     IllegalMove,
     WrongEnd,
@@ -46,13 +62,32 @@ pub enum Verdict {
     StrayProcess,
     NotShortest,
     NotSmallest,
+    OverBound,
     DatasetWrong,
     Disputed,
 }
 
+/// What confirms an answer. The strongest is named.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Witness {
+    Table,
+    Algorithm,
+    Dataset,
+    /// Under a promise of any legal path, the replay is all that it takes.
+    #[default]
+    Replay,
+}
+
 impl Verdict {
+    pub fn witness(self) -> Option<Witness> {
+        if let Self::Ok(witness) = self { Some(witness) } else { None }
+    }
+
     pub fn fails(self) -> bool {
-        !matches!(self, Self::Ok | Self::Unchecked)
+        !matches!(self, Self::Ok(_) | Self::Unchecked)
     }
 
     /// Whether the answer itself is known to be wrong.
@@ -77,10 +112,10 @@ impl Outcome {
         if let Self::Answer(claim) = self { Some(claim) } else { None }
     }
 
-    /// Whether this fails a solver that has to answer, for which a limit is no excuse.
+    /// Whether the solver was cut off or broke down: it neither answered nor declined to.
     #[inline]
-    pub fn fails_strictly(&self, verdict: Verdict) -> bool {
-        verdict.fails() || self.claim().is_none()
+    pub fn is_cut_off(&self) -> bool {
+        matches!(self.status(), Status::Limit | Status::Crashed)
     }
 
     #[inline]
@@ -88,6 +123,7 @@ impl Outcome {
         match self {
             Self::Answer(Claim::Unsolvable) => Status::Unsolvable,
             Self::Answer(_) => Status::Solved,
+            Self::Limit(Limit::GaveUp) => Status::GaveUp,
             Self::Limit(_) => Status::Limit,
             Self::Unsupported => Status::Unsupported,
             Self::Fault(_) => Status::Crashed,
@@ -99,6 +135,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Answer(claim) => claim.fmt(f),
+            Self::Limit(Limit::GaveUp) => f.write_str("gave up"),
             Self::Limit(limit) => write!(f, "no answer within the {limit}"),
             Self::Unsupported => f.write_str("unsupported"),
             Self::Fault(fault) => f.write_str(&fault.detail),

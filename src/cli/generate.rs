@@ -1,4 +1,3 @@
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -8,6 +7,7 @@ use clap::Args;
 use super::options::{self, Dialect};
 use super::{Context, Exit};
 use crate::dataset::{Columns, Depths, Format, Generator, Recipe, Selection, write_in_order};
+use crate::disk;
 use crate::progress::Progress;
 use crate::puzzle::{Goal, Size};
 
@@ -75,6 +75,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
                 .as_bytes(),
         )?;
         write_in_order::<io::Error>(out, generator.count(), generator.block_len(), |numbers| {
+            if context.stop.is_raised() {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
             progress.advance(numbers.end - numbers.start);
             let records = generator.records(numbers);
             Ok(match format {
@@ -85,9 +88,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     };
     context.console.end_task();
     match arguments.output.as_deref().filter(|&path| path != "-") {
-        Some(path) => File::create(path)
-            .and_then(|mut file| write(&mut file, &*context.console))
-            .with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => {
+            context.stop_on_signals()?;
+            disk::replace(path, |file| write(file, &*context.console))?;
+        }
         // A bar would get between the lines.
         None => write(&mut io::stdout().lock(), &crate::progress::Silent)?,
     }

@@ -8,12 +8,15 @@ use bytesize::ByteSize;
 use clap::Args;
 
 use super::{Context, Exit, options};
+use crate::check::Outcome;
 use crate::dataset::{Format, printable};
+use crate::disk;
 use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Shrinking};
-use crate::program::{self, Program, command_line};
+use crate::program::{self, Program, Usage, command_line};
 use crate::puzzle::Promise;
 use crate::report::units::{count, counted, time};
-use crate::store::{Folder, write_atomically};
+use crate::search::Limit;
+use crate::store::Folder;
 
 pub const MEMORY_LIMIT: u64 = 2 << 30;
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
@@ -40,13 +43,13 @@ pub struct Arguments {
     /// Fail paths that are not shortest, even where the judge accepts them
     #[arg(long)]
     shortest: bool,
-    /// The most time for one process
+    /// The most CPU time for one process; it may sleep for twice as long
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = options::duration)]
     time_limit: Duration,
-    /// The most memory for one process [default: 2GiB]
+    /// The most memory for one process and its children [default: 2GiB]
     #[arg(long, value_name = "BYTES", value_parser = options::bytes)]
     memory_limit: Option<u64>,
-    /// How long to spend on shrinking a failure [default: 10s, plus ten time limits for a hang]
+    /// How long to spend on shrinking a failure [default: 10s, plus twenty time limits for a hang]
     #[arg(long, value_name = "TIME", value_parser = options::duration)]
     shrink_time: Option<Duration>,
     /// Where to save a failure [default: a new folder under reports/]
@@ -73,31 +76,39 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     }
     let program = Program {
         command: arguments.command.clone(),
-        format,
-        promise: if arguments.shortest && format.promise != Promise::Smallest {
-            Promise::Shortest
-        } else {
-            format.promise
-        },
         time_limit: arguments.time_limit,
         memory_limit: arguments.memory_limit.unwrap_or(MEMORY_LIMIT),
         stop: context.stop.clone(),
     };
+    let promise =
+        if arguments.shortest && !format.promise.is_optimal() { Promise::Shortest } else { format.promise };
     let seed = arguments.seed.map_or_else(options::draw_seed, Ok)?;
     let amount =
         if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
     console.note(&format!("seed: {seed}"));
 
-    context.stop_on_interrupt()?;
-    let judgement =
-        Judge { program, seed, amount, shrink_time: arguments.shrink_time, setup: &context.setup }.run();
+    context.stop_on_signals()?;
+    let judgement = Judge {
+        program,
+        format,
+        promise,
+        seed,
+        amount,
+        shrink_time: arguments.shrink_time,
+        setup: &context.setup,
+    }
+    .run();
     program::kill_orphans();
     let Judgement { cases, longer, usage, counterexample } = judgement?;
     if let Some(example) = &counterexample {
         console.say(&explain(example, cases))?;
         let folder = arguments.save(example)?;
         let input = command_line([folder.join(FILES[0])]);
-        console.say(&format!("\n{} are in {}", FILES.join(", "), printable(&folder.to_string_lossy())))?;
+        console.say(&format!(
+            "\n{} are in {}",
+            FILES[..2 + usize::from(example.process.is_some())].join(", "),
+            printable(&folder.to_string_lossy())
+        ))?;
         console.say(&format!("to repeat the failure: {} < {input}", command_line(&arguments.command)))?;
         console.say(&format!("to judge again:        {}", arguments.again(seed, cases, context)))?;
         return Ok(Exit::CheckFailed);
@@ -107,47 +118,66 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
     console.say(&format!("Accepted: {} of {format}.", counted(cases, "case")))?;
-    if matches!(format.promise, Promise::Legal { .. }) && !arguments.shortest {
+    if !promise.is_optimal() {
         console.say(&format!(
             "Not shortest: {} of them. The judge allows that; --shortest does not.",
             count(longer)
         ))?;
     }
-    let (wall, cpu) = (time(usage.wall.as_nanos() as f64), time(usage.cpu.as_nanos() as f64));
-    let memory = if usage.peak_bytes > 0 {
-        format!(", {} of memory", ByteSize(usage.peak_bytes))
-    } else {
-        String::new()
-    };
-    console.say(&format!("The most that one process took: {wall}, {cpu} of CPU time{memory}."))?;
+    console.say(&format!("The most that one process took: {}.", spent(usage)))?;
     Ok(Exit::Success)
 }
 
 fn explain(example: &Counterexample, tried: u64) -> String {
-    let Counterexample { cases, failing, failure, shrinking, .. } = example;
+    let Counterexample { cases, failing, failure, shrinking, process, .. } = example;
     let len = counted(cases.len() as u64, "case");
     let shrunk = match shrinking {
-        Shrinking::Finished { passes_alone: true } => {
+        Shrinking::Finished { .. } if example.is_too_slow() => {
             format!(
-                "The smallest failing input has {len}. Case {} passes alone: look for state that one case leaves for the next.",
-                failing + 1
+                "It needs too long for these {len} together, but not for either half of them: no one case is to blame."
             )
         }
+        Shrinking::Finished { passes_alone: true } => format!(
+            "The smallest failing input has {len}. Case {} passes alone: look for state that one case leaves for the next.",
+            failing + 1
+        ),
         Shrinking::Finished { passes_alone: false } => format!("The smallest failing input has {len}."),
         Shrinking::OutOfTime => format!("Shrinking ran out of time at {len}; --shrink-time gives it more."),
-        Shrinking::NotRepeatable => format!(
-            "The same {len} passed when given again, as actual.txt shows: the program is not deterministic."
-        ),
+        Shrinking::Interrupted => format!("Shrinking was interrupted at {len}."),
+        Shrinking::NotRepeatable if failure.outcome == Outcome::Limit(Limit::Time) => {
+            format!("The same {len} passed when given again: the program is close to the limit.")
+        }
+        Shrinking::NotRepeatable => {
+            format!(
+                "The same {len} passed when given again, as actual.txt shows: the program is not deterministic."
+            )
+        }
     };
-    let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
-    let company: Vec<_> = company.map(|(place, case)| format!("case {}: {case}\n", place + 1)).collect();
-    format!(
-        "FAILED {}, within the first {}\n{shrunk}\n\n{}case {} fails:\n{failure}",
-        failure.headline(),
-        counted(tried, "case"),
-        company.concat(),
-        failing + 1
-    )
+    let mut lines =
+        vec![format!("FAILED {}, within the first {}", failure.headline(), counted(tried, "case")), shrunk];
+    if failure.outcome == Outcome::Limit(Limit::Time) && *shrinking != Shrinking::NotRepeatable {
+        let answered = process.as_ref().map_or(*failing, |process| process.answered);
+        let usage =
+            process.as_ref().map(|process| format!(", after {}", spent(process.usage))).unwrap_or_default();
+        lines.push(format!("It had printed answers to {answered} of {len} when it was stopped{usage}."));
+    }
+    if !example.is_too_slow() {
+        let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
+        lines.push(String::new());
+        lines.extend(company.map(|(place, case)| format!("case {}: {case}", place + 1)));
+        lines.push(format!("case {} fails:\n{failure}", failing + 1));
+    }
+    lines.join("\n")
+}
+
+fn spent(usage: Usage) -> String {
+    let [wall, cpu] = [usage.wall, usage.cpu].map(|duration| time(duration.as_nanos() as f64));
+    let memory = if usage.peak_bytes > 0 {
+        format!(" and {} of memory", ByteSize(usage.peak_bytes))
+    } else {
+        String::new()
+    };
+    format!("{wall}, with {cpu} of CPU time{memory}")
 }
 
 impl Arguments {
@@ -157,10 +187,10 @@ impl Arguments {
         (1..)
             .zip(&example.answers)
             .for_each(|(case, answer)| self.format.write_reply(case, answer, &mut expected));
-        for (name, contents) in
-            FILES.into_iter().zip([&self.format.input(&example.cases), &expected, &example.output])
-        {
-            write_atomically(&folder.join(name), contents)?;
+        let (input, actual) =
+            (self.format.input(&example.cases), example.process.as_ref().map(|process| &process.output));
+        for (name, contents) in FILES.into_iter().zip([&input, &expected].into_iter().chain(actual)) {
+            disk::write(&folder.join(name), contents)?;
         }
         Ok(folder)
     }

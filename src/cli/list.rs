@@ -17,11 +17,11 @@ pub fn execute(context: &Context) -> Result<Exit> {
     console.table(&Grid::new(["algorithm", "sizes", "by default", "what it is"], algorithms), usize::MAX)?;
 
     let judges = FORMATS.iter().map(|format| {
-        let answer = match format.promise {
-            Promise::Smallest => "the smallest shortest path".to_owned(),
-            Promise::Shortest => "the shortest length".to_owned(),
-            Promise::Legal { most_moves: None } => "any legal path".to_owned(),
-            Promise::Legal { most_moves: Some(most) } => format!("any legal path of at most {most} moves"),
+        let answer = match (format.promise, format.most_moves) {
+            (Promise::Smallest, _) => "the smallest shortest path".to_owned(),
+            (Promise::Legal, None) => "any legal path".to_owned(),
+            (Promise::Legal, Some(most)) => format!("any legal path of at most {most} moves"),
+            _ => "the shortest length".to_owned(),
         };
         let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
         vec![format.name.to_owned(), format.size.to_string(), goal, answer]

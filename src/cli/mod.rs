@@ -20,10 +20,10 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use console::Console;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::dataset::printable;
-use crate::program::command_line;
+use crate::disk;
+use crate::program::{self, command_line};
 use crate::search::{Registry, Setup, StopFlag};
 
 /// Benchmark, cross-check and judge sliding-tile puzzle solvers.
@@ -81,6 +81,14 @@ impl Exit {
     fn checked(passed: bool) -> Self {
         if passed { Self::Success } else { Self::CheckFailed }
     }
+
+    /// Says why the work was stopped, unless the user did it.
+    fn stopped(stop: &StopFlag, console: &Console) -> Self {
+        console.end_task();
+        let Some(cause) = stop.cause() else { return Self::Interrupted };
+        console.note(&format!("FAILED: {cause}"));
+        Self::CheckFailed
+    }
 }
 
 /// What every subcommand has at hand.
@@ -99,20 +107,19 @@ impl Context<'_> {
         command_line(self.words.first().cloned().into_iter().chain(arguments.into_iter().map(Into::into)))
     }
 
-    /// From now on Ctrl-C asks the work to stop, and ends the process if it has not within a second.
-    ///
-    /// A hang-up is left alone, so that `nohup` keeps a long run alive.
-    fn stop_on_interrupt(&self) -> Result<()> {
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, self.stop.0.clone())?;
+    /// From now on Ctrl-C and its like ask the work to stop. Whatever asks that, the process ends within a second.
+    fn stop_on_signals(&self) -> Result<()> {
+        for signal in program::ending_signals() {
+            signal_hook::flag::register(signal, self.stop.raised.clone())?;
         }
-        let stop = self.stop.clone();
+        let (stop, console) = (self.stop.clone(), self.console.clone());
         std::thread::spawn(move || {
             while !stop.is_raised() {
                 std::thread::sleep(Duration::from_millis(50));
             }
-            std::thread::sleep(Duration::from_millis(750));
-            std::process::exit(Exit::Interrupted as i32);
+            std::thread::sleep(Duration::from_millis(850));
+            disk::remove_partial_files();
+            std::process::exit(Exit::stopped(&stop, &console) as i32);
         });
         Ok(())
     }
@@ -143,8 +150,9 @@ pub fn main(registry: Registry) -> ExitCode {
         error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
     let exit = match result {
+        Ok(Exit::Interrupted) => Exit::stopped(&context.stop, &context.console),
         Ok(exit) => exit,
-        Err(_) if context.stop.is_raised() => Exit::Interrupted,
+        Err(_) if context.stop.is_raised() => Exit::stopped(&context.stop, &context.console),
         Err(error) if is_closed_pipe(&error) => Exit::Success,
         Err(error) => {
             context.console.note(&format!("error: {}", printable(&format!("{error:#}"))));
@@ -156,7 +164,7 @@ pub fn main(registry: Registry) -> ExitCode {
 
 fn execute(command: Command, context: &Context) -> Result<Exit> {
     match command {
-        Command::Run(arguments) => run::execute(arguments, context),
+        Command::Run(arguments) => run::execute(&arguments, context),
         Command::Generate(arguments) => generate::execute(&arguments, context),
         Command::Solve(arguments) => solve::execute(&arguments, context),
         Command::Verify(arguments) => verify::execute(&arguments, context),

@@ -54,6 +54,7 @@ impl LimitOptions {
             nodes: self.node_limit,
             time_ns: self.time_limit.map(|limit| limit.as_nanos() as u64),
             memory_bytes: self.memory_limit,
+            moves: None,
         }
     }
 }

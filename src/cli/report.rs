@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::{Context, Exit};
 use crate::dataset::printable;
 use crate::report::{self, Grade, Summary};
-use crate::store::Manifest;
+use crate::store::{self, Folder};
 
 /// Write a run's reports again from its rows, or merge the shards of a run.
 #[derive(Args)]
@@ -29,30 +29,51 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     let Arguments { folders, out, baseline } = arguments;
     if let Some(out) = &out {
+        check_no_reports_in(out)?;
         context.setup.progress.begin("merging", 0);
-        crate::store::merge(&folders, out)?;
+        store::merge(&folders, out)?;
     }
     ensure!(
         out.is_some() || folders.len() == 1,
         "several folders are merged into a new one: name it with --out"
     );
     let folder = out.as_ref().unwrap_or(&folders[0]);
-    show(folder, baseline, context)
+    show(&write(folder, baseline, context)?, folder, context)
 }
 
-/// Writes a run's reports, and prints its ranking and its verdict.
-pub fn show(folder: &Path, baseline: Option<String>, context: &Context) -> Result<Exit> {
-    let console = &context.console;
+/// Refuses a folder for a new run if its reports would replace someone's files.
+pub fn check_no_reports_in(folder: &Path) -> Result<()> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let failures = entries
+        .filter(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"failure-")));
+    if let Some(file) = report::files_in(folder).chain(failures).next().filter(|_| !Folder::holds_run(folder))
+    {
+        let name = file.strip_prefix(folder).unwrap_or(&file).display();
+        bail!(
+            "{} already holds a {name}, which would be overwritten: choose another --out",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
+pub fn write(folder: &Path, baseline: Option<String>, context: &Context) -> Result<Summary> {
     context.setup.progress.begin("writing reports", 0);
     let summary = Summary::read(folder, baseline)?;
     report::write(&summary, folder)?;
+    Ok(summary)
+}
+
+/// Prints a run's ranking and its verdict.
+pub fn show(summary: &Summary, folder: &Path, context: &Context) -> Result<Exit> {
+    let console = &context.console;
     for dataset in &summary.datasets {
         console.say(&dataset.title())?;
         console.table(&dataset.ranking_grid(summary.baseline.as_deref()), 1)?;
         console.say("")?;
     }
     console.say(&summary.verdict().join("\n"))?;
-    for warning in summary.manifest.iter().flat_map(Manifest::warnings) {
+    for warning in summary.warnings() {
         console.note(&format!("warning: {warning}"));
     }
     console.note(&format!("reports are in {}", printable(&folder.to_string_lossy())));

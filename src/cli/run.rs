@@ -6,15 +6,17 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::options::{self, Dialect, LimitOptions};
-use super::{Context, Exit, judge};
+use super::{Context, Exit, judge, report};
 use crate::dataset::{Columns, Dataset, Format, Label, read};
-use crate::jobs::measure::{Failed, Plan, measure};
+use crate::disk;
+use crate::jobs::measure::{self, Finding, Measured, Plan};
 use crate::program::{self, Program, command_line};
 use crate::puzzle::{Goal, Size};
-use crate::run::Contender;
-use crate::store::{Folder, Shard, write_atomically};
+use crate::run::Entrant;
+use crate::search::{Algorithm, Budget, Goals};
+use crate::store::{Folder, Shard};
 
-/// How long one process of an outside program may take, unless a limit is given.
+/// The CPU time of one process of an outside program, unless a limit is given.
 const PROGRAM_TIME_LIMIT: Duration = Duration::from_mins(1);
 
 /// Solve datasets with several algorithms, cross-check the answers and report the times.
@@ -54,7 +56,7 @@ pub struct Arguments {
     #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
     program_format: Option<&'static Format>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -62,7 +64,7 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Reading datasets")]
 #[group(requires = "datasets")]
-struct Reading {
+struct ReadOptions {
     /// The goal, for files without goals: a board, blank-last, blank-first or snail
     #[arg(long, value_name = "G")]
     goal: Option<Goal>,
@@ -83,74 +85,92 @@ struct Reading {
     length_column: Option<String>,
 }
 
-pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
-    let plan = arguments.plan(context)?;
-    let path = arguments.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), ""), Ok)?;
-    let mut folder = Folder::claim(&path, arguments.resume)?;
-    let console = &context.console;
+pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    // Names are checked first, since a large dataset takes a while to read.
+    context.registry.select(&arguments.algorithms, &[])?;
+    let programs = arguments.programs(context)?;
+    let datasets = arguments.datasets(context)?;
+    let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
+    let algorithms = context.registry.select(&arguments.algorithms, &sizes)?;
+    if let Some(baseline) = &arguments.baseline {
+        let mut names =
+            algorithms.iter().map(|algorithm| algorithm.name()).chain(programs.iter().map(Entrant::name));
+        ensure!(names.any(|name| name == baseline), "the baseline `{baseline}` is not in the run");
+    }
 
-    context.stop_on_interrupt()?;
-    let measured = measure(&plan, &mut folder, &context.setup, &context.stop);
+    let path = arguments.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), ""), Ok)?;
+    report::check_no_reports_in(&path)?;
+    let mut folder = Folder::claim(&path, arguments.resume)?;
+    context.stop_on_signals()?;
+    let measured = arguments.measure(&datasets, &algorithms, programs, &mut folder, context);
     if !arguments.programs.is_empty() {
         program::kill_orphans();
     }
+    let Measured { mut manifest, failures } = match measured {
+        Ok(measured) => measured,
+        Err(error) => {
+            folder.remove_if_unused();
+            return Err(error);
+        }
+    };
     drop(folder);
-    let measured = measured.inspect_err(|_| Folder::remove_if_unused(&path))?;
-    if !measured.manifest.finished {
-        console.note(&format!(
-            "interrupted: to finish the run, give the same command with --resume --out {}",
-            command_line([&path])
+    if !manifest.finished {
+        let path = command_line([&path]);
+        context.console.note(&format!(
+            "interrupted: to finish the run, give the same command with --resume --out {path}"
         ));
         return Ok(Exit::Interrupted);
     }
 
-    for (number, failed @ Failed { dataset, failure, .. }) in (1..).zip(&measured.failures) {
-        let again = arguments.repeat(failed, &path.join(format!("failure-{number}.csv")), context)?;
-        console.say(&format!(
-            "FAILED {}: {dataset}, id {}\n{failure}\n  to repeat it: {again}\n",
-            failure.headline(),
-            failure.record.id
-        ))?;
+    for (number, finding @ Finding { dataset, failure, .. }) in (1..).zip(&failures) {
+        let again = arguments.repeat(finding, &path.join(format!("failure-{number}.csv")), context)?;
+        let (headline, id) = (failure.headline(), &failure.record.id);
+        context
+            .console
+            .say(&format!("FAILED {headline}: {dataset}, id {id}\n{failure}\n  to repeat it: {again}\n"))?;
     }
-    super::report::show(&path, arguments.baseline, context)
+    let summary = report::write(&path, arguments.baseline.clone(), context)?;
+    let known = manifest.all_warnings();
+    if summary.warnings() != known {
+        summary
+            .warnings()
+            .iter()
+            .filter(|warning| !known.contains(warning))
+            .for_each(|warning| manifest.warn(warning.as_str()));
+        manifest.save(&path)?;
+    }
+    report::show(&summary, &path, context)
 }
 
 impl Arguments {
-    fn plan(&self, context: &Context) -> Result<Plan> {
-        // Names are checked first, since a large dataset takes a while to read.
-        context.registry.select(&self.algorithms, &[])?;
-        let programs = self.programs(context)?;
-        let datasets = self.datasets(context)?;
-        let sizes: Vec<_> =
-            datasets.iter().flat_map(|dataset| &dataset.goals).map(|goals| goals.size()).collect();
-        let algorithms = context.registry.select(&self.algorithms, &sizes)?;
-        let contenders: Vec<_> =
-            algorithms.into_iter().cloned().map(Contender::Algorithm).chain(programs).collect();
-        if let Some(baseline) = &self.baseline {
-            ensure!(
-                contenders.iter().any(|contender| contender.name() == baseline),
-                "the baseline `{baseline}` is not in the run"
-            );
-        }
+    fn measure(
+        &self,
+        datasets: &[Dataset],
+        algorithms: &[&Algorithm],
+        programs: Vec<Entrant>,
+        folder: &mut Folder,
+        context: &Context,
+    ) -> Result<Measured> {
+        let (goals, budget) = (
+            Goals::by_size(measure::goals(datasets)),
+            Budget::new(self.limits.limits(), context.stop.clone()),
+        );
+        let algorithms =
+            algorithms.iter().map(|algorithm| Entrant::algorithm(algorithm, &goals, &context.setup, &budget));
+        let entrants = &algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
         // The program's folder says nothing about the run.
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =
             command_line(name.into_iter().chain(context.words.iter().skip(1).map(OsString::as_os_str)));
-        Ok(Plan {
-            datasets,
-            contenders,
-            repeats: self.repeats.into(),
-            limits: self.limits.limits(),
-            shard: self.shard,
-            command,
-        })
+        Plan { datasets, entrants, repeats: self.repeats.into(), budget: &budget, shard: self.shard, command }
+            .measure(folder, &context.setup)
     }
 
     fn datasets(&self, context: &Context) -> Result<Vec<Dataset>> {
         if self.datasets.is_empty() {
             return Ok(vec![Dataset::built_in()?]);
         }
-        let Reading { goal, size, format, start_column, goal_column, length_column } = &self.reading;
+        let ReadOptions { goal, size, format, start_column, goal_column, length_column } = &self.reading;
         let format = format.and_then(|format| format.0);
         format.map(|format| options::check_format(format, *size, goal.as_ref())).transpose()?;
         let [start_column, goal_column, length_column] =
@@ -172,19 +192,16 @@ impl Arguments {
                 dataset.fingerprint.name =
                     Label::new(&format!("{} ({})", dataset.fingerprint.name, datasets.len() + 1));
             }
-            if !dataset.likelier_goals.is_empty() {
-                let goals: Vec<_> =
-                    dataset.likelier_goals.iter().map(|goal| format!("--goal {goal}")).collect();
-                let (name, goals) = (&dataset.fingerprint.name, goals.join(" or "));
-                context.console.note(&format!("warning: nearly every instance of {name} is unsolvable for this goal, but solvable with {goals}"));
+            if let Some(warning) = dataset.warning() {
+                context.console.note(&format!("warning: {warning}"));
             }
             datasets.push(dataset);
         }
         Ok(datasets)
     }
 
-    fn programs(&self, context: &Context) -> Result<Vec<Contender>> {
-        let (mut programs, limits) = (Vec::<Contender>::new(), self.limits.limits());
+    fn programs(&self, context: &Context) -> Result<Vec<Entrant>> {
+        let (mut programs, limits) = (Vec::<Entrant>::new(), self.limits.limits());
         for (text, format) in self.programs.iter().filter_map(|text| Some((text, self.program_format?))) {
             let (name, command) =
                 text.split_once('=').with_context(|| format!("`{text}`: write --program NAME=COMMAND"))?;
@@ -195,13 +212,11 @@ impl Arguments {
                 .with_context(|| format!("`{command}` is no command"))?;
             let program = Program {
                 command: words.into_iter().map(OsString::from).collect(),
-                format,
-                promise: format.promise,
                 time_limit: limits.time().unwrap_or(PROGRAM_TIME_LIMIT),
                 memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
                 stop: context.stop.clone(),
             };
-            programs.push(Contender::Program { name: name.to_owned(), program });
+            programs.push(Entrant::program(name, format.promise, program, format, &context.setup)?);
         }
         Ok(programs)
     }
@@ -209,19 +224,17 @@ impl Arguments {
     /// Saves a failed instance as a dataset of its own, and returns the command that checks it again.
     fn repeat(
         &self,
-        Failed { failure, batch, .. }: &Failed,
+        Finding { failure, batch, .. }: &Finding,
         file: &Path,
         context: &Context,
     ) -> Result<String> {
         let columns = Columns { answers: batch.iter().any(|record| record.expected.is_some()) };
-        write_atomically(
-            file,
-            &[columns.header().as_bytes(), &columns.rows(batch.iter().cloned())].concat(),
-        )?;
-        let involved =
-            || std::iter::once(&failure.solver).chain(failure.against.as_ref().map(|(name, _)| name));
-        let algorithms: Vec<_> =
-            involved().map(String::as_str).filter(|name| context.registry.get(name).is_ok()).collect();
+        disk::write(file, &[columns.header().as_bytes(), &columns.rows(batch.iter().cloned())].concat())?;
+        let involved = || {
+            std::iter::once(&*failure.source.name)
+                .chain(failure.against.as_ref().map(|(name, _)| name.as_str()))
+        };
+        let algorithms: Vec<_> = involved().filter(|name| context.registry.get(name).is_ok()).collect();
         let algorithms = if algorithms.is_empty() { "idastar-pdb".to_owned() } else { algorithms.join(",") };
         let mut words: Vec<OsString> = vec!["run".into(), file.into(), "-a".into(), algorithms.into()];
         let programs =

@@ -1,14 +1,17 @@
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 
 use super::options::{self, LimitOptions};
 use super::{Context, Exit};
+use crate::check::Outcome;
 use crate::dataset::{Format, read, write_in_order};
 use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
-use crate::search::{Algorithm, Budget, Goals, Prepared, fastest, has_table};
+use crate::run::Watchdog;
+use crate::search::{Algorithm, Budget, Goals, Limit, Prepared, fastest, has_table};
 
 /// Solve one pair, or a judge's input.
 #[derive(Args)]
@@ -52,11 +55,39 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn prepare(named: Option<&Algorithm>, instances: &[Instance], context: &Context) -> Result<Prepared> {
-    let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
-    let prepared = named.cloned().unwrap_or_else(|| fastest(instances)).prepare(goals[0], &context.setup);
-    context.console.end_task();
-    prepared
+/// An algorithm that is ready for some instances, under the limits.
+struct Ready {
+    prepared: Prepared,
+    budget: Arc<Budget>,
+    watchdog: Watchdog,
+}
+
+impl Ready {
+    fn new(
+        arguments: &Arguments,
+        named: Option<&Algorithm>,
+        instances: &[Instance],
+        context: &Context,
+    ) -> Result<Self> {
+        let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
+        let algorithm = named.cloned().unwrap_or_else(|| fastest(instances));
+        let prepared = algorithm.prepare(goals[0], &context.setup)?;
+        context.console.end_task();
+        let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
+        if budget.limits.time().is_some() {
+            context.stop_on_signals()?;
+        }
+        Ok(Self { prepared, watchdog: Watchdog::new(algorithm.name(), &budget), budget })
+    }
+
+    /// A solver for this thread.
+    fn solver(&self) -> impl FnMut(Instance) -> Result<Answer, Limit> {
+        let mut session = self.prepared.session(self.budget.clone());
+        move |instance| {
+            let _watch = self.watchdog.watch(instance, &session);
+            session.solve(instance)
+        }
+    }
 }
 
 fn solve_input(
@@ -73,17 +104,15 @@ fn solve_input(
         "{format} has only {} boards",
         format.size
     );
-    let prepared = prepare(named, &instances, context)?;
-    let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
+    let ready = Ready::new(arguments, named, &instances, context)?;
 
     let longest_block = if has_table(format.size) { 4096 } else { 4 };
     let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);
     write_in_order(&mut io::stdout().lock(), instances.len() as u64, block_len as u64, |cases| {
-        let (mut session, mut text) = (prepared.session(budget.clone()), Vec::new());
+        let (mut solve, mut text) = (ready.solver(), Vec::new());
         for case in cases {
-            let answer = session
-                .solve(instances[case as usize])
-                .map_err(|limit| anyhow!("case {} reached the {limit}", case + 1))?;
+            let answer = solve(instances[case as usize])
+                .map_err(|limit| anyhow!("case {}: {}", case + 1, Outcome::Limit(limit)))?;
             format.write_reply(case + 1, &answer, &mut text);
         }
         Ok(text)
@@ -100,9 +129,8 @@ fn solve_pair(arguments: &Arguments, named: Option<&Algorithm>, context: &Contex
         })
         .with_context(|| format!("the start `{text:.80}`"))?;
     let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
-    let mut session = prepare(named, &[instance], context)?
-        .session(Budget::new(arguments.limits.limits(), context.stop.clone()));
-    let answer = session.solve(instance).map_err(|limit| anyhow!("no answer within the {limit}"))?;
+    let ready = Ready::new(arguments, named, &[instance], context)?;
+    let answer = ready.solver()(instance).map_err(|limit| anyhow!("{}", Outcome::Limit(limit)))?;
 
     let console = &context.console;
     let name = if let Goal::Named(name) = goal { format!(" ({name})") } else { String::new() };

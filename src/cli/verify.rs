@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::{Context, Exit, options};
-use crate::check::foundations::{self, Finding};
+use crate::check::foundations::{self, Coverage};
 use crate::check::{Audit, Failure, audit};
 use crate::dataset::Cases;
-use crate::jobs::verify::{Coverage, Verified, Verifier};
+use crate::jobs::verify::{Verified, Verifier};
 use crate::puzzle::Size;
 use crate::report::Grid;
 use crate::report::units::{count, counted, time};
-use crate::search::heuristic::Probe;
+use crate::search::heuristic::NamedHeuristic;
 use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
 
 /// Prove algorithms right on every case of a small size, and audit their heuristics.
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// The algorithms, as `list` names them [default: all that suit the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
-    /// Check every case, however long it takes [default: slow algorithms are sampled, to end in about a minute]
+    /// Check every case, however long it takes [default: slow algorithms are checked on a sample of every depth]
     #[arg(long)]
     full: bool,
     /// The most time for one solve; a solver that needs more fails
@@ -60,8 +60,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         cases: &cases,
         setup: &context.setup,
         budget: Budget::new(limits, context.stop.clone()),
+        full: arguments.full,
     };
-    let results = verifier.verify(&algorithms, arguments.full)?;
+    context.stop_on_signals()?;
+    let results =
+        algorithms.iter().map(|algorithm| verifier.verify(algorithm)).collect::<Result<Vec<_>>>()?;
     console.table(
         &Grid::new(["algorithm", "result", "coverage", "cases", "time"], results.iter().map(cells)),
         3,
@@ -74,8 +77,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         ))?;
     }
 
-    let passed = sound && audited && results.iter().all(|result| result.failures == 0);
-    console.say(match (passed, results.iter().all(|result| result.coverage == Coverage::Complete)) {
+    let passed = sound && audited && results.iter().all(|result| result.failures == 0 && !result.cut_short);
+    console.say(match (passed, results.iter().all(|result| result.sample.is_none())) {
         (false, _) => "\nVerification failed.",
         (true, true) => "\nEvery algorithm is right on every case.",
         (true, false) => {
@@ -96,7 +99,7 @@ fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<boo
         ),
         (foundations::counts(&table, cases), "the table has the published counts by distance for", "goal"),
     ];
-    for (Finding { checked, error }, claim, noun) in
+    for (Coverage { checked, error }, claim, noun) in
         findings.iter().filter(|(finding, ..)| finding.checked > 0)
     {
         let line = error.as_ref().map_or_else(
@@ -109,12 +112,15 @@ fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<boo
 }
 
 fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, context: &Context) -> Result<bool> {
-    let mut audits: Vec<(&Probe, Audit)> = Vec::new();
-    for probe in algorithms.iter().filter_map(|algorithm| algorithm.heuristic.as_ref()) {
-        if audits.iter().all(|(done, _)| done.id != probe.id) {
-            let estimator = probe.estimator(Goals::all(size), &context.setup)?;
-            context.setup.progress.begin(&format!("auditing {}", probe.name()), cases.count() as u64);
-            audits.push((probe, audit(&*estimator, probe.consistent, cases, &*context.setup.progress)));
+    let mut audits: Vec<(&NamedHeuristic, Audit)> = Vec::new();
+    for heuristic in algorithms.iter().filter_map(|algorithm| algorithm.heuristic.as_ref()) {
+        if audits.iter().all(|(done, _)| done.name != heuristic.name) {
+            let built = heuristic.build(Goals::all(size), &context.setup)?;
+            context
+                .setup
+                .progress
+                .begin(&format!("auditing {}", heuristic.short_name()), cases.count() as u64);
+            audits.push((heuristic, audit(&*built, heuristic.consistent, cases, &*context.setup.progress)));
         }
     }
     if audits.is_empty() {
@@ -123,25 +129,28 @@ fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, contex
     let answer = |boards: usize| {
         if boards == 0 { "yes".to_owned() } else { format!("NO, on {}", counted(boards as u64, "board")) }
     };
-    let rows = audits.iter().map(|(probe, audit)| {
-        let consistent =
-            if probe.consistent { answer(audit.inconsistencies.boards) } else { "not declared".to_owned() };
+    let rows = audits.iter().map(|(heuristic, audit)| {
+        let consistent = if heuristic.consistent {
+            answer(audit.inconsistencies.boards)
+        } else {
+            "not declared".to_owned()
+        };
         vec![
-            probe.name().to_owned(),
+            heuristic.short_name().to_owned(),
             answer(audit.overestimates.boards),
             consistent,
             format!("{:.3}", audit.mean()),
         ]
     });
     let mut grid = Grid::new(["heuristic", "admissible", "consistent", "mean"], rows);
-    for (probe, audit) in &audits {
+    for (heuristic, audit) in &audits {
         let kinds = [
             (audit.overestimates, "is not admissible"),
             (audit.inconsistencies, "is not consistent"),
             (audit.wrong_updates, "is updated wrongly"),
         ];
         grid.notes.extend(kinds.iter().filter_map(|(found, what)| {
-            Some(format!("FAILED: {} {what}: {}", probe.name(), found.shallowest?))
+            Some(format!("FAILED: {} {what}: {}", heuristic.short_name(), found.shallowest?))
         }));
     }
     context.console.table(&grid, 3)?;
@@ -150,15 +159,15 @@ fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, contex
 }
 
 fn cells(result: &Verified) -> Vec<String> {
-    let verdict = match (result.failures, result.coverage) {
-        (0, Coverage::Complete) => "proved".to_owned(),
-        (0, Coverage::Sampled(_)) => "no failure".to_owned(),
+    let verdict = match (result.failures, result.sample) {
+        (0, None) if !result.cut_short => "proved".to_owned(),
+        (0, _) => "no failure".to_owned(),
         (failures, _) => format!("FAILED {}", count(failures as u64)),
     };
-    let coverage = match result.coverage {
+    let coverage = match result.sample {
         _ if result.cut_short => "stopped at a solve without an answer".to_owned(),
-        Coverage::Complete => "complete".to_owned(),
-        Coverage::Sampled(each) => format!("sampled: up to {} a depth", count(each as u64)),
+        None => "complete".to_owned(),
+        Some(each) => format!("sampled: up to {} a depth", count(each as u64)),
     };
     let renamed = if result.renamed { ", also with tiles renamed" } else { "" };
     vec![
@@ -174,5 +183,5 @@ fn repeat(failure: &Failure, context: &Context) -> String {
     let instance = failure.record.instance;
     let [start, goal, size] =
         [instance.start().to_string(), instance.goal().to_string(), instance.size().to_string()];
-    context.command(["solve", &start, &goal, "--size", &size, "-a", &failure.solver])
+    context.command(["solve", &start, &goal, "--size", &size, "-a", &failure.source.name])
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::puzzle::notation::{Layout, Style};
 use crate::puzzle::{Answer, Board, Instance, NamedGoal, Promise, Size};
+use crate::search::Goals;
 
 #[derive(Debug)]
 pub struct Format {
@@ -22,6 +23,8 @@ pub struct Format {
     /// The reply to an unsolvable case. Without one, the judge gives no such case.
     pub unsolvable: Option<&'static str>,
     pub promise: Promise,
+    /// The longest path that the judge accepts.
+    pub most_moves: Option<u64>,
 }
 
 /// What a program prints for a solvable case.
@@ -45,7 +48,8 @@ const HDU_1043: Format = Format {
     deepest: None,
     reply: Reply::Path { upper_case: false },
     unsolvable: Some("unsolvable"),
-    promise: Promise::Legal { most_moves: None },
+    promise: Promise::Legal,
+    most_moves: None,
 };
 
 pub static FORMATS: [Format; 5] = [
@@ -60,6 +64,7 @@ pub static FORMATS: [Format; 5] = [
         reply: Reply::NumberedLengthAndPath,
         unsolvable: None,
         promise: Promise::Smallest,
+        most_moves: None,
     },
     HDU_1043,
     Format { name: "poj1077", batch: 1, ..HDU_1043 },
@@ -74,6 +79,7 @@ pub static FORMATS: [Format; 5] = [
         reply: Reply::Length,
         unsolvable: None,
         promise: Promise::Shortest,
+        most_moves: None,
     },
     Format {
         name: "uva10181",
@@ -85,7 +91,8 @@ pub static FORMATS: [Format; 5] = [
         deepest: Some(45),
         reply: Reply::Path { upper_case: true },
         unsolvable: Some("This puzzle is not solvable."),
-        promise: Promise::Legal { most_moves: Some(50) },
+        promise: Promise::Legal,
+        most_moves: Some(50),
     },
 ];
 
@@ -96,6 +103,10 @@ impl Format {
 
     pub fn goal_board(&self) -> Option<Board> {
         self.goal.map(|goal| goal.board(self.size))
+    }
+
+    pub fn goals(&self) -> Goals {
+        self.goal_board().map_or(Goals::all(self.size), Goals::of)
     }
 
     /// Whether the judge could give this instance, depth aside.

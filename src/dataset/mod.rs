@@ -6,11 +6,12 @@ mod label;
 pub mod read;
 mod record;
 mod source;
+mod spool;
 mod write;
 
 pub use formats::{FORMATS, Format, Reply};
-pub use generate::{Cases, Depths, Generator, Random, Recipe, Selection, Workload, workloads};
+pub use generate::{Cases, Depths, Generator, Random, Recipe, Selection, Workload, workloads, workloads_of};
 pub use label::{Label, printable};
 pub use record::Record;
-pub use source::{Dataset, Fingerprint, Records};
+pub use source::{Dataset, Fingerprint};
 pub use write::{Columns, write_in_order};

@@ -1,6 +1,5 @@
-//! `run`'s job: timing every contender on every dataset, into a folder.
+//! `run`'s job: timing every entrant on every dataset, into a folder.
 
-use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::time::SystemTime;
 
@@ -8,24 +7,19 @@ use anyhow::{Result, bail, ensure};
 
 use crate::check::{Failure, Verdict};
 use crate::dataset::{Dataset, Label, Record};
-use crate::program::command_line;
-use crate::run::Contender;
-use crate::run::Entrant;
-use crate::run::Pipeline;
-use crate::run::Policy;
-use crate::run::{Checked, Tagged};
-use crate::search::{Budget, Goals, Limits, Setup, StopFlag};
-use crate::store::{Conditions, Folder, Manifest, RowWriter, Shard};
-use crate::store::{Entered, FORMAT, Machine};
+use crate::puzzle::Board;
+use crate::run::{Checked, Entrant, Pipeline, Policy, Sink, Unwritten};
+use crate::search::{Budget, Goals, Setup};
+use crate::store::{Conditions, FORMAT, Folder, Machine, Manifest, Profile, RowWriter, Shard};
 
 /// How many failures are explained; results.csv has them all.
 const MOST_FAILURES: usize = 5;
 
-pub struct Plan {
-    pub datasets: Vec<Dataset>,
-    pub contenders: Vec<Contender>,
+pub struct Plan<'a> {
+    pub datasets: &'a [Dataset],
+    pub entrants: &'a [Entrant],
     pub repeats: usize,
-    pub limits: Limits,
+    pub budget: &'a Budget,
     pub shard: Option<Shard>,
     /// The command line, for the record.
     pub command: String,
@@ -34,70 +28,96 @@ pub struct Plan {
 pub struct Measured {
     pub manifest: Manifest,
     /// The first few failures, at most one of a kind for each solver.
-    pub failures: Vec<Failed>,
+    pub failures: Vec<Finding>,
 }
 
-pub struct Failed {
+/// A failure, and where it was found.
+pub struct Finding {
     pub dataset: Label,
     pub failure: Failure,
     /// All that the solver was given at once: a program may fail a case only in company.
     pub batch: Vec<Record>,
 }
 
-/// Makes the run, or the rest of the one that is in the folder. If `stop` is raised, it is left unfinished.
-pub fn measure(plan: &Plan, folder: &mut Folder, setup: &Setup, stop: &StopFlag) -> Result<Measured> {
-    let mut manifest = plan.manifest();
-    let (mut done, mut kept_bytes) = (0, 0);
-    if Manifest::exists_in(&folder.path) {
-        manifest = resumable(Manifest::load(&folder.path)?, &manifest)?;
-        (done, kept_bytes) = whole_instances(folder, plan.contenders.len() as u64)?;
-    }
-    let total = manifest.instances();
-    ensure!(done <= total, "{} has more rows than its run has instances", folder.path.display());
-    let mut failures = Vec::new();
-    if manifest.finished && done == total {
-        return Ok(Measured { manifest, failures });
-    }
-
-    let goals = plan.goals();
-    let entrants = plan
-        .contenders
+/// A goal for each size and cell of the blank that the datasets have.
+pub fn goals(datasets: &[Dataset]) -> Vec<Board> {
+    let mut seen = Vec::new();
+    datasets
         .iter()
-        .map(|contender| Entrant::new(contender, &goals, setup))
-        .collect::<Result<Vec<_>>>()?;
-    for (entered, entrant) in manifest.algorithms.iter_mut().zip(&entrants) {
-        entered.setup_ns = entrant.setup.as_nanos() as u64;
-    }
-    manifest.finished = false;
-    manifest.save(&folder.path)?;
-    folder.keep(kept_bytes)?;
-
-    let policy = Policy { repeats: plan.repeats, ..Policy::default() };
-    let mut pipeline = Pipeline::new(entrants, &goals, setup, Budget::new(plan.limits, stop.clone()), policy);
-    setup.progress.begin("solving", (total - done) * (plan.contenders.len() * plan.repeats) as u64);
-    pipeline.run(plan.records(done), true, &*setup.progress, |chunk| {
-        for block in chunk.check(Block::new, |block, checked| block.add(plan, checked)) {
-            folder.append(&block.rows.into_bytes())?;
-            block.failures.into_iter().for_each(|failure| note(&mut failures, failure));
-        }
-        done += chunk.records.len() as u64;
-        Ok(ControlFlow::Continue(()))
-    })?;
-
-    manifest.finished = done == total;
-    manifest.conditions = manifest.conditions.and(pipeline.scheduler.conditions());
-    manifest.save(&folder.path)?;
-    Ok(Measured { manifest, failures })
+        .flat_map(|dataset| &dataset.goals)
+        .copied()
+        .filter(|&goal| Goals::note(&mut seen, goal))
+        .collect()
 }
 
-impl Plan {
+impl Plan<'_> {
+    /// Makes the run, or the rest of the one that is in the folder. If it is told to stop, it is left unfinished.
+    pub fn measure(&self, folder: &mut Folder, setup: &Setup) -> Result<Measured> {
+        self.entrants.iter().try_for_each(|entrant| self.check_has_work(entrant))?;
+        let mut part = self.manifest();
+        let mut manifest = if Manifest::exists_in(&folder.path) {
+            resumable(Manifest::load(&folder.path)?, &part)?
+        } else {
+            part.clone()
+        };
+        // From here on the folder can be resumed.
+        folder.save(&manifest)?;
+        let mut records = self.records();
+        let (done, total) = (folder.continue_rows(&manifest, &mut records)?, manifest.instances());
+        if manifest.finished && done == total {
+            return Ok(Measured { manifest, failures: Vec::new() });
+        }
+        manifest.finished = false;
+        manifest.absorb(&part);
+        folder.save(&manifest)?;
+
+        setup.progress.begin("solving", (total - done) * (self.entrants.len() * self.repeats) as u64);
+        let (policy, goals) = (Policy::Timing { repeats: self.repeats }, &goals(self.datasets));
+        let pipeline = Pipeline { entrants: self.entrants, policy, goals, setup, stop: &self.budget.stop };
+        let restored = folder.checkpoint();
+        let mut recorder = Recorder {
+            plan: self,
+            format_version: manifest.format_version,
+            folder,
+            done,
+            failures: Vec::new(),
+        };
+        let seen = pipeline.resume(records, done, restored, &mut recorder)?;
+        let Recorder { done, failures, .. } = recorder;
+
+        part.conditions = seen.conditions();
+        for ((profile, set_up), usage) in part.entrants.iter_mut().zip(seen.set_ups).zip(seen.usages) {
+            profile.add_usage(
+                profile.setup_ns + set_up.as_nanos() as u64,
+                Some(usage.peak_bytes).filter(|&bytes| bytes > 0),
+            );
+        }
+        manifest.absorb(&part);
+        manifest.finished = done == total;
+        folder.save(&manifest)?;
+        Ok(Measured { manifest, failures })
+    }
+
+    fn check_has_work(&self, entrant: &Entrant) -> Result<()> {
+        let mut records = self.datasets.iter().flat_map(Dataset::records);
+        let is_admitted =
+            |record: Result<Record>| record.map_or(true, |record| entrant.runner.admits(record.instance));
+        ensure!(
+            records.any(is_admitted),
+            "{} can attempt none of the instances: {}",
+            entrant.name(),
+            entrant.runner.scope()
+        );
+        Ok(())
+    }
+
     fn manifest(&self) -> Manifest {
-        let entered = |contender: &Contender| Entered {
-            name: Label::new(contender.name()),
-            setup_ns: 0,
-            program: contender.program().map(|program| {
-                Label::new(&format!("{}: {}", program.format, command_line(&program.command)))
-            }),
+        let profile = |entrant: &Entrant| Profile {
+            name: Label::new(entrant.name()),
+            promise: entrant.source.promise,
+            setup_ns: entrant.preparation.as_nanos() as u64,
+            program: entrant.runner.program().map(Label::from),
+            peak_bytes: None,
         };
         Manifest {
             format_version: FORMAT,
@@ -106,32 +126,37 @@ impl Plan {
             started: Label::new(&humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             finished: false,
             datasets: self.datasets.iter().map(|dataset| dataset.fingerprint.clone()).collect(),
-            algorithms: self.contenders.iter().map(entered).collect(),
+            entrants: self.entrants.iter().map(profile).collect(),
             repeats: self.repeats,
-            limits: self.limits,
+            limits: self.budget.limits,
             shard: self.shard,
+            merged_shards: None,
             threads: rayon::current_num_threads(),
             machine: Machine::this(),
             conditions: Conditions::default(),
+            warnings: self.datasets.iter().filter_map(Dataset::warning).map(Label::from).collect(),
         }
     }
 
-    fn goals(&self) -> Vec<Goals> {
-        Goals::by_size(self.datasets.iter().flat_map(|dataset| &dataset.goals).flat_map(|goals| goals.iter()))
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    /// The shard's records after the first `done`, each tagged with its dataset.
-    fn records(&self, done: u64) -> impl Iterator<Item = Result<Tagged>> {
-        let Shard { number, count } = self.shard.unwrap_or(Shard::WHOLE);
-        let all = self.datasets.iter().enumerate().flat_map(|(tag, dataset)| {
-            let records = dataset.records().unwrap_or_else(|error| Box::new(std::iter::once(Err(error))));
-            records.map(move |record| record.map(|record| Tagged { tag, record }))
-        });
-        let is_ours = move |place: u64| place % count == number - 1 && place / count >= done;
-        (0..)
-            .zip(all)
-            .filter(move |(place, tagged)| tagged.is_err() || is_ours(*place))
-            .map(|(_, tagged)| tagged)
+    fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
+        let Shard { number, count } = self.shard();
+        let all = (0..).zip(self.datasets.iter().flat_map(Dataset::records));
+        all.filter(move |(place, record)| record.is_err() || place % count == number - 1)
+            .map(|(_, record)| record)
+    }
+
+    /// The name of the dataset that the shard's instance at `place` comes from.
+    fn dataset_at(&self, place: u64) -> &Label {
+        let (place, mut end) = (self.shard().place_in_whole(place), 0);
+        let holds_it = |dataset: &&Dataset| {
+            end += dataset.fingerprint.instances;
+            place < end
+        };
+        &self.datasets.iter().find(holds_it).expect("every instance is in a dataset").fingerprint.name
     }
 }
 
@@ -148,57 +173,45 @@ fn resumable(earlier: Manifest, now: &Manifest) -> Result<Manifest> {
     Ok(earlier)
 }
 
-/// How many instances have all their rows in the folder, and where the last of those rows ends.
-fn whole_instances(folder: &Folder, rows_each: u64) -> Result<(u64, u64)> {
-    let mut file = BufReader::with_capacity(1 << 16, folder.results()?);
-    let (mut line, mut lines, mut bytes, mut whole) = (Vec::new(), 0, 0, (0, 0));
-    // No cell holds a line end. After a crash, a file may end in half a line, or in zeros.
-    while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") && !line.contains(&0) {
-        bytes += line.len() as u64;
-        if lines % rows_each == 0 {
-            whole = (lines / rows_each, bytes);
+/// Writes the rows, and keeps the first failures.
+struct Recorder<'a> {
+    plan: &'a Plan<'a>,
+    format_version: u32,
+    folder: &'a mut Folder,
+    done: u64,
+    failures: Vec<Finding>,
+}
+
+impl Recorder<'_> {
+    fn is_news(&self, entrant: &Entrant, verdict: Verdict) -> bool {
+        let is_like = |Finding { failure: known, .. }: &Finding| {
+            known.verdict == verdict && (known.source.name == entrant.name() || !verdict.blames_solver())
+        };
+        verdict.fails() && self.failures.len() < MOST_FAILURES && !self.failures.iter().any(is_like)
+    }
+}
+
+impl Sink for Recorder<'_> {
+    fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>> {
+        let (plan, mut rows) = (self.plan, RowWriter::new(self.format_version));
+        for checked in instances {
+            let (dataset, evidence) = (plan.dataset_at(checked.place()), &checked.evidence);
+            let attempts = plan.entrants.iter().enumerate().map(|(number, entrant)| {
+                let (attempt, verdict) = checked.attempt(number);
+                if self.is_news(entrant, verdict) {
+                    let (failure, batch) =
+                        (evidence.failure(&entrant.source, &attempt.outcome), checked.batch(number).0);
+                    self.failures.push(Finding { dataset: dataset.clone(), failure, batch: batch.to_vec() });
+                }
+                (entrant.name(), attempt, verdict)
+            });
+            rows.write(dataset, evidence.record, evidence.optimal(), attempts);
+            self.done += 1;
         }
-        lines += 1;
-        line.clear();
-    }
-    Ok(whole)
-}
-
-/// What becomes of a block of checked instances.
-struct Block {
-    rows: RowWriter,
-    failures: Vec<Failed>,
-}
-
-impl Block {
-    fn new() -> Self {
-        Self { rows: RowWriter::new(), failures: Vec::new() }
+        self.folder.append(&rows.into_bytes()).map(ControlFlow::Continue)
     }
 
-    #[inline]
-    fn add(&mut self, plan: &Plan, checked: &Checked) {
-        let dataset = &plan.datasets[checked.tagged.tag].fingerprint.name;
-        for (entrant, contender) in plan.contenders.iter().enumerate() {
-            let ruling = checked.evidence.ruling(entrant);
-            self.rows.write(dataset, checked, entrant, contender.name(), ruling);
-            if ruling.verdict.fails() && is_news(&self.failures, contender.name(), ruling.verdict) {
-                let (failure, batch) =
-                    (checked.failure(entrant, ruling.verdict), checked.batch(entrant).cloned().collect());
-                self.failures.push(Failed { dataset: dataset.clone(), failure, batch });
-            }
-        }
-    }
-}
-
-fn is_news(failures: &[Failed], solver: &str, verdict: Verdict) -> bool {
-    let is_like = |Failed { failure: known, .. }: &Failed| {
-        known.verdict == verdict && (known.solver == solver || !verdict.blames_solver())
-    };
-    failures.len() < MOST_FAILURES && !failures.iter().any(is_like)
-}
-
-fn note(failures: &mut Vec<Failed>, failed: Failed) {
-    if is_news(failures, &failed.failure.solver, failed.failure.verdict) {
-        failures.push(failed);
+    fn save(&mut self, unwritten: &Unwritten) -> Result<()> {
+        self.folder.save_checkpoint(unwritten)
     }
 }

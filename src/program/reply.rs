@@ -7,103 +7,101 @@ use crate::check::{Outcome, Verdict, replay};
 use crate::dataset::{Format, Reply, printable};
 use crate::puzzle::{Claim, Instance, Move, Path};
 
-/// An outcome for each instance. A `mishap` falls on the cases without an answer, or else on the last.
+/// The outcomes of as many instances as the output has answers for, and the fault if there is more after them.
+///
+/// An empty path is no word, so at the end of the output it counts only if the output `is_whole`.
 pub fn outcomes(
     format: &Format,
     instances: &[Instance],
-    stdout: &[u8],
-    mishap: Option<Outcome>,
-) -> Vec<Outcome> {
-    let mut text = String::from_utf8_lossy(stdout);
-    if let Some(mishap) = &mishap {
-        // Nothing in a flood is worth reading, and a process that was cut off may have stopped in mid-answer.
-        let flooded = matches!(mishap, Outcome::Fault(fault) if fault.verdict == Verdict::ExtraOutput);
-        let whole_lines = text.rfind('\n').filter(|_| !flooded).unwrap_or(0);
-        text.to_mut().truncate(whole_lines);
-    }
-    let mut reader =
-        Reader { format, words: text.trim_start_matches('\u{feff}').split_ascii_whitespace().peekable() };
-    let missing = || {
-        mishap.clone().unwrap_or_else(|| {
-            Outcome::fault(Verdict::NoAnswer, "missing output: it ended without an answer")
-        })
-    };
-    let mut outcomes: Vec<_> = (1..)
-        .zip(instances)
-        .map(|(case, &instance)| reader.outcome(case, instance).unwrap_or_else(missing))
-        .collect();
-
+    output: &str,
+    is_whole: bool,
+) -> (Vec<Outcome>, Option<Outcome>) {
+    let words = output.trim_start_matches('\u{feff}').split_ascii_whitespace().peekable();
+    let mut reader = Reader { format, words, is_whole };
+    let outcomes =
+        (0..instances.len()).map_while(|case| reader.outcome(case + 1, &instances[case..])).collect();
     let extra = reader.words.next().map(|word| {
         Outcome::fault(Verdict::ExtraOutput, format!("extra output after the last answer: `{}`", shown(word)))
     });
-    if let Some(last @ Outcome::Answer(_)) = outcomes.last_mut()
-        && let Some(fault) = mishap.or(extra)
-    {
-        *last = fault;
-    }
-    outcomes
+    (outcomes, extra)
 }
 
 fn shown(word: &str) -> String {
     format!("{:.60}", printable(word))
 }
 
+fn garbled(word: &str, due: &str) -> Outcome {
+    Outcome::fault(Verdict::NoAnswer, format!("printed `{}` where {due} should be", shown(word)))
+}
+
+fn is_solved(instance: Instance) -> bool {
+    instance.start() == instance.goal()
+}
+
 struct Reader<'a> {
     format: &'a Format,
     words: Peekable<SplitAsciiWhitespace<'a>>,
+    is_whole: bool,
 }
 
 impl Reader<'_> {
-    /// Nothing if the output has ended.
-    fn outcome(&mut self, case: u64, instance: Instance) -> Option<Outcome> {
-        let garbled = |word, due: &str| {
-            Outcome::fault(Verdict::NoAnswer, format!("printed `{}` where {due} should be", shown(word)))
-        };
-        if self.format.reply == Reply::NumberedLengthAndPath {
-            for due in ["Case".to_owned(), format!("{case}:")] {
-                let word = self.words.next()?;
-                if word != due {
-                    return Some(garbled(word, &format!("`{due}`")));
+    /// The outcome of the first of the cases that are `left`; nothing if the output has ended.
+    fn outcome(&mut self, number: usize, left: &[Instance]) -> Option<Outcome> {
+        match self.format.reply {
+            Reply::Path { upper_case } => self.bare_path(left, upper_case),
+            Reply::Length => self.length(|_, length| Some(Outcome::Answer(Claim::Length(length)))),
+            Reply::NumberedLengthAndPath => {
+                for due in ["Case".to_owned(), format!("{number}:")] {
+                    let word = self.words.next()?;
+                    if word != due {
+                        return Some(garbled(word, &format!("`{due}`")));
+                    }
                 }
+                self.length(Self::counted_path)
             }
         }
-        if self.skip(self.format.unsolvable.unwrap_or(Claim::UNSOLVABLE)) {
+    }
+
+    fn bare_path(&mut self, left: &[Instance], upper_case: bool) -> Option<Outcome> {
+        // A solved case may have an empty path, and the next word is then a later case's. It is this one's
+        // only if it cannot be right for that case: a path from the goal back to it solves no other.
+        let next_with_word = left.iter().find(|&&instance| !is_solved(instance));
+        let is_for_later = is_solved(left[0]) && next_with_word.is_some_and(|next| !next.is_solvable());
+        if !is_for_later && self.skip_unsolvable() {
             return Some(Outcome::Answer(Claim::Unsolvable));
         }
-        if let Reply::Path { upper_case } = self.format.reply {
-            // An empty path is no word. A word that leads from the goal back to it solves no other case.
+        let word = if is_solved(left[0]) && (self.is_whole || self.words.peek().is_some()) {
             let returns =
-                |word: &&str| path(word, upper_case).is_ok_and(|path| replay(instance, &path).is_ok());
-            let word = if instance.start() == instance.goal() {
-                self.words.next_if(returns).unwrap_or("")
-            } else {
-                self.words.next()?
-            };
-            return Some(
-                path(word, upper_case).map_or_else(|fault| fault, |path| Outcome::Answer(Claim::Path(path))),
-            );
+                |word: &&str| path(word, upper_case).is_ok_and(|path| replay(left[0], &path).is_ok());
+            self.words.next_if(returns).unwrap_or("")
+        } else {
+            self.words.next()?
+        };
+        Some(path(word, upper_case).map_or_else(|fault| fault, |path| Outcome::Answer(Claim::Path(path))))
+    }
+
+    /// Reads a length, and leaves the rest of the answer to `rest`.
+    fn length(&mut self, rest: fn(&mut Self, u64) -> Option<Outcome>) -> Option<Outcome> {
+        if self.skip_unsolvable() {
+            return Some(Outcome::Answer(Claim::Unsolvable));
         }
         let word = self.words.next()?;
-        let Ok(length) = word.parse() else { return Some(garbled(word, "a length")) };
-        if self.format.reply == Reply::Length {
-            return Some(Outcome::Answer(Claim::Length(length)));
-        }
+        word.parse().map_or_else(|_| Some(garbled(word, "a length")), |length| rest(self, length))
+    }
+
+    fn counted_path(&mut self, length: u64) -> Option<Outcome> {
         if length > 0 {
             self.words.peek()?;
         }
-        let word = self
-            .words
-            .next_if(|&word| word != "Case" && (length > 0 || path(word, false).is_ok()))
-            .unwrap_or("");
-        Some(
-            path(word, false)
-                .map_or_else(|fault| fault, |path| Outcome::Answer(Claim::counted(length, path))),
-        )
+        let is_path = |&word: &&str| word != "Case" && (length > 0 || path(word, false).is_ok());
+        let path = path(self.words.next_if(is_path).unwrap_or(""), false);
+        Some(path.map_or_else(|fault| fault, |path| Outcome::Answer(Claim::counted(length, path))))
     }
 
-    /// Passes over a phrase if it comes next.
-    fn skip(&mut self, phrase: &str) -> bool {
+    /// Passes over the reply to an unsolvable case, if it comes next.
+    fn skip_unsolvable(&mut self) -> bool {
         let mut ahead = self.words.clone();
+        let phrase = self.format.unsolvable.unwrap_or(Claim::UNSOLVABLE);
         let found = phrase.split(' ').all(|word| ahead.next() == Some(word));
         if found {
             self.words = ahead;
@@ -128,43 +126,85 @@ fn path(word: &str, upper_case: bool) -> Result<Path, Outcome> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::search::Limit;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
-    fn read(format: &str, starts: &[&str], output: &str, mishap: Option<Outcome>) -> Vec<String> {
+    use super::*;
+    use crate::check::{Evidence, Source, Statement};
+    use crate::dataset::{FORMATS, Label, Random, Record};
+    use crate::puzzle::{Answer, Promise};
+    use crate::search::Registry;
+
+    fn read(format: &str, starts: &[&str], output: &str, is_whole: bool) -> Vec<String> {
         let instance =
             |start: &&str| Instance::new(start.parse().unwrap(), "12345678X".parse().unwrap()).unwrap();
         let instances: Vec<_> = starts.iter().map(instance).collect();
-        outcomes(Format::named(format).unwrap(), &instances, output.as_bytes(), mishap)
-            .iter()
-            .map(Outcome::to_string)
-            .collect()
+        let (outcomes, extra) = outcomes(Format::named(format).unwrap(), &instances, output, is_whole);
+        outcomes.iter().chain(&extra).map(Outcome::to_string).collect()
     }
 
     #[test]
-    fn spacing_and_line_ends_do_not_matter() {
-        let starts = ["12345678X", "12X453786"];
-        for output in ["Case 1: 0\n\nCase 2: 2\ndd\n", "Case 1: 0\r\nCase  2: 2 dd"] {
-            assert_eq!(read("hdu3567", &starts, output, None), ["0", "2 dd"]);
-        }
-        assert_eq!(read("hdu1043", &starts, "dd", None), ["0", "2 dd"]);
-        assert_eq!(read("hdu1043", &starts, "ud\ndd", None), ["2 ud", "2 dd"]);
-        assert_eq!(read("uva10181", &starts[1..], "This puzzle is\nnot solvable.", None), ["unsolvable"]);
+    fn an_empty_path_takes_no_word_from_a_later_case() {
+        let (solved, unsolvable) = ("12345678X", "21345678X");
+        assert_eq!(
+            read("hdu1043", &[solved, solved, unsolvable], "unsolvable", true),
+            ["0", "0", "unsolvable"]
+        );
+        assert_eq!(read("hdu1043", &[solved, "12X453786"], "unsolvable dd", true), ["unsolvable", "2 dd"]);
+        assert_eq!(read("hdu1043", &[solved, "12X453786"], "ud\ndd", true), ["2 ud", "2 dd"]);
+        assert_eq!(read("hdu1043", &[solved], "", false), [""; 0], "silence is no answer");
     }
 
     #[test]
     fn what_is_no_answer_is_described() {
-        let starts = ["12X453786"];
-        let first = |format, output| read(format, &starts, output, None).remove(0);
-        assert_eq!(first("hdu3567", "Case 2: 2\ndd"), "printed `2:` where `1:` should be");
-        assert_eq!(first("hdu3567", "Case 1: 2"), "missing output: it ended without an answer");
-        assert_eq!(first("hdu1043", "DD"), "printed `DD`, which is no path in the letters dlru");
-        assert_eq!(first("p1379", "2 \x1b[2J"), "extra output after the last answer: `\\u{1b}[2J`");
+        let read = |format, output| read(format, &["12X453786"], output, true);
+        assert_eq!(read("hdu3567", "Case 2: 2\ndd")[0], "printed `2:` where `1:` should be");
+        assert_eq!(read("hdu3567", "Case 1: 2"), [""; 0]);
+        assert_eq!(read("hdu1043", "DD"), ["printed `DD`, which is no path in the letters dlru"]);
+        assert_eq!(read("p1379", "2 \x1b[2J"), ["2", "extra output after the last answer: `\\u{1b}[2J`"]);
     }
 
-    #[test]
-    fn a_cut_off_answer_is_not_taken_for_a_wrong_one() {
-        let outcomes = read("hdu1043", &["12X453786"; 2], "dd\nd", Some(Outcome::Limit(Limit::Time)));
-        assert_eq!(outcomes, ["2 dd", "no answer within the time limit"]);
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_right_output_is_accepted_however_it_is_spaced(seed: u64, gaps in proptest::collection::vec("[ \t\r\n]{1,3}", 1..9)) {
+            let random = &mut Random::new(seed, 0);
+            for format in &FORMATS {
+                // Mostly solved and nearly solved cases, whose replies are the easiest to confuse.
+                let case = |random: &mut Random| {
+                    let (goal, moves) = (format.goal_board().unwrap_or_else(|| random.board(format.size)), random.below(3));
+                    let start = random.walk(goal, moves * moves);
+                    let is_unsolvable = format.unsolvable.is_some() && random.below(3) == 0;
+                    Instance::new(if is_unsolvable { start.with_other_parity() } else { start }, goal).unwrap()
+                };
+                let cases: Vec<_> = (0..=random.below(format.batch.min(8))).map(|_| case(random)).collect();
+                let mut session = Registry::builtin().get("idastar").unwrap().session(&cases).unwrap();
+                let exact: Vec<_> = cases.iter().map(|&case| session.solve(case).unwrap()).collect();
+
+                let mut output = Vec::new();
+                for (number, (case, answer)) in (1..).zip(cases.iter().zip(&exact)) {
+                    let (first, _) = case.start().successors().next().unwrap();
+                    let answer = match answer {
+                        Answer::Path(path) if format.promise == Promise::Legal && random.below(3) == 0 => {
+                            Answer::Path([first, first.opposite()].into_iter().chain(path.moves()).collect())
+                        }
+                        answer => answer.clone(),
+                    };
+                    format.write_reply(number, &answer, &mut output);
+                }
+                let words = str::from_utf8(&output).unwrap().split_whitespace();
+                let spaced: String = gaps.iter().cycle().zip(words).flat_map(|(gap, word)| [gap, word]).collect();
+
+                let (outcomes, extra) = outcomes(format, &cases, &spaced, true);
+                prop_assert_eq!((outcomes.len(), extra), (cases.len(), None), "{}: {:?}", format, spaced);
+                for ((&instance, exact), outcome) in cases.iter().zip(exact).zip(&outcomes) {
+                    let (record, claim) = (Record { id: Label::default(), instance, expected: None }, &exact.into());
+                    let evidence = Evidence::new(&record, std::iter::once(Statement { source: Source::TABLE, claim }));
+                    let failure = evidence.strict_failure(&Source::solver("it", format.promise), outcome);
+                    prop_assert!(failure.is_none(), "{}: {:?}", format, spaced);
+                }
+            }
+        }
     }
 }

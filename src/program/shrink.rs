@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::puzzle::Instance;
+use crate::search::StopFlag;
 
 /// Shrinks with `first_failure`, which runs one process and gives the place of the first case that fails.
 pub struct Shrinker<F> {
@@ -12,16 +13,36 @@ pub struct Shrinker<F> {
     /// The most cases that a process may be given.
     pub batch: usize,
     pub deadline: Instant,
+    pub stop: StopFlag,
 }
 
 impl<F: FnMut(&[Instance]) -> Result<Option<usize>>> Shrinker<F> {
     pub fn is_out_of_time(&self) -> bool {
-        Instant::now() >= self.deadline
+        Instant::now() >= self.deadline || self.stop.is_raised()
     }
 
     /// Tries an input, unless time is up.
     fn failure_in(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
         if self.is_out_of_time() { Ok(None) } else { (self.first_failure)(cases) }
+    }
+
+    /// Keeps a half of the cases for as long as one fails. Each try of a slow input takes the whole time
+    /// limit, and the fewest cases that are too slow together would show no more than these.
+    pub fn failing_half(&mut self, mut cases: Vec<Instance>, failing: usize) -> Result<Vec<Instance>> {
+        if cases.len() > 1 && self.failure_in(&cases[failing..=failing])?.is_some() {
+            return Ok(vec![cases[failing]]);
+        }
+        while cases.len() > 1 {
+            let (first, second) = cases.split_at(cases.len() / 2);
+            cases = if self.failure_in(first)?.is_some() {
+                first.to_vec()
+            } else if self.failure_in(second)?.is_some() {
+                second.to_vec()
+            } else {
+                break;
+            };
+        }
+        Ok(cases)
     }
 
     /// Takes cases out for as long as the rest still fails. `failing` is the place of the case that failed.

@@ -65,6 +65,15 @@ impl Instance {
         bytes
     }
 
+    /// The instance that [`Self::to_bytes`] made these of.
+    #[inline]
+    pub(crate) fn from_bytes(bytes: [u8; 18]) -> Self {
+        let word =
+            |at: usize| Tiles(u64::from_le_bytes(*bytes[at..].first_chunk().expect("it has two words")));
+        let size = Size::new(bytes[0].into(), bytes[1].into()).expect("it was a size");
+        Self { start: word(2), goal: word(10), size }
+    }
+
     /// Whether any path exists, by parity and without a search.
     #[inline]
     pub fn is_solvable(self) -> bool {

@@ -23,5 +23,23 @@ pub use rank::{RankTable, factorial};
 pub use size::{MAX_CELLS, Size, SizeError};
 pub use tiles::Tiles;
 
+/// Stores a type as the text that it shows and parses.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(&self.to_string())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+use serde_as_text;
+
 #[cfg(test)]
 mod tests;

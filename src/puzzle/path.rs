@@ -131,3 +131,5 @@ impl fmt::Debug for Path {
         write!(f, "\"{self}\"")
     }
 }
+
+super::serde_as_text!(Path);

@@ -7,5 +7,7 @@ mod stats;
 pub mod units;
 
 pub use grid::Grid;
-pub use render::write;
-pub use stats::summary::{Grade, Summary};
+pub use render::{files_in, write};
+pub use stats::grade::Grade;
+pub use stats::paired::Paired;
+pub use stats::summary::Summary;

@@ -1,8 +1,9 @@
 //! Numbers for people to read.
 
-/// About three significant figures.
+/// About three significant figures, and two below 1.
 pub fn figures(value: f64) -> String {
     match value {
+        1e-9..0.0995 => format!("{value:.0$}", (1.0 - value.log10().floor()) as usize),
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),
         _ => count(value.round() as u64),

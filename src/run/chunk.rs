@@ -1,185 +1,144 @@
-//! A chunk's attempts, gathered over the passes and then checked.
+//! Consecutive instances with every entrant's attempts at them, gathered over the passes and then checked.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::entrant::Entrant;
-use super::worker::{Attempt, Timed};
-use crate::check::{self, Entry, Evidence, Failure, Outcome, Source, Verdict};
+use super::Entrant;
+use crate::check::{Attempt, Evidence, Failure, Outcome, Source, Statement, Verdict};
 use crate::dataset::Record;
-use crate::puzzle::{Claim, Instance, Promise};
+use crate::puzzle::Claim;
 use crate::search::Table;
 
-/// One entrant's attempts at the instances of a chunk.
-pub struct Column {
-    attempts: Vec<Option<Attempt>>,
-    /// `repeats` places for each instance, of which those not yet filled are zero.
-    times: Vec<u64>,
-    repeats: usize,
+/// One entrant's attempts at one instance.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Passes {
+    /// The first with each outcome. A solver that is wrong in only one pass is still wrong.
+    attempts: SmallVec<[Attempt; 1]>,
+    times: SmallVec<[u64; 3]>,
 }
 
-impl Column {
-    pub fn new(len: usize, repeats: usize) -> Self {
-        Self { attempts: vec![None; len], times: vec![0; len * repeats], repeats }
-    }
-
-    /// Hitting a limit again would only double the wait.
-    pub fn is_worth_repeating(&self, instances: Range<usize>) -> bool {
-        let gave_up = |attempt: &Attempt| matches!(attempt.outcome, Outcome::Limit(_) | Outcome::Unsupported);
-        !self.attempts[instances].iter().all(|attempt| attempt.as_ref().is_some_and(gave_up))
-    }
-
-    pub fn add(&mut self, first: usize, slice: Timed, instances: &[Instance], promise: Promise) {
-        for (index, (attempt, time)) in (first..).zip(slice.attempts.into_iter().zip(slice.times)) {
-            let times = &mut self.times[index * self.repeats..][..self.repeats];
-            times.iter_mut().filter(|time| **time == 0).take(1).for_each(|place| *place = time);
-            match &mut self.attempts[index] {
-                // A solver that is wrong in only one pass is still wrong.
-                Some(earlier) if earlier.outcome != attempt.outcome => {
-                    earlier.outcome =
-                        check::worse(instances[index], promise, earlier.outcome.clone(), attempt.outcome);
-                }
-                Some(_) => {}
-                none => *none = Some(attempt),
-            }
+impl Passes {
+    #[inline]
+    pub fn add(&mut self, attempt: Attempt) {
+        self.times.push(attempt.time_ns);
+        if self.attempts.iter().all(|earlier| earlier.outcome != attempt.outcome) {
+            self.attempts.push(attempt);
         }
     }
 
-    /// How many instances, from the first on, have been attempted.
-    pub fn finished(&self) -> usize {
-        self.attempts.iter().take_while(|attempt| attempt.is_some()).count()
+    pub fn count(&self) -> usize {
+        self.times.len()
     }
 
-    pub fn mean_time(&self) -> Duration {
-        let total: u64 = self.times.iter().step_by(self.repeats).sum();
-        Duration::from_nanos(total / self.attempts.len() as u64)
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
     }
 
-    fn median_time(&self, index: usize) -> u64 {
-        let times = self.times[index * self.repeats..][..self.repeats].iter().copied();
-        let mut times: SmallVec<[u64; 8]> = times.take_while(|&time| time > 0).collect();
+    #[inline]
+    fn median_time(&self) -> u64 {
+        let mut times = SmallVec::<[u64; 8]>::from_slice(&self.times);
         times.sort_unstable();
         times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
     }
 }
 
-/// A record, with a number that means something to its source.
-pub struct Tagged {
-    pub tag: usize,
-    pub record: Record,
+/// Attempts that are not in any row yet, by the place of their instance and then by entrant.
+pub type Unwritten = BTreeMap<u64, Vec<Passes>>;
+
+pub struct Chunk {
+    /// The place of the first record in the whole run.
+    pub first: u64,
+    pub records: Vec<Record>,
+    /// By entrant, then by record.
+    pub passes: Vec<Vec<Passes>>,
 }
 
-/// Instances that every entrant has attempted.
-pub struct Chunk<'a> {
-    pub records: &'a [Tagged],
-    pub columns: Vec<Column>,
-    pub entrants: &'a [Entrant],
-    pub tables: &'a [Arc<Table>],
-}
+impl Chunk {
+    /// Keeps the records that every entrant has attempted, from the first on and in whole batches.
+    pub fn cut_to_attempted(&mut self, batch: usize) {
+        let gaps =
+            self.passes.iter().filter_map(|column| column.iter().position(|passes| passes.count() == 0));
+        self.records.truncate(gaps.min().map_or(usize::MAX, |gap| gap / batch * batch));
+    }
 
-/// One instance of a chunk, with all that is known of it.
-pub struct Checked<'a> {
-    pub index: usize,
-    pub tagged: &'a Tagged,
-    pub evidence: Evidence<'a>,
-    chunk: &'a Chunk<'a>,
-}
+    pub fn unwritten(&self) -> impl Iterator<Item = (u64, Vec<Passes>)> {
+        let row = |index: usize| self.passes.iter().map(|column| column[index].clone()).collect();
+        (self.first..).zip((0..self.passes[0].len()).map(row))
+    }
 
-impl Chunk<'_> {
-    /// Checks the instances on all threads. Each block of them is folded into one value, and the values come in order.
-    pub fn check<T: Send>(
-        &self,
-        new: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, &Checked) + Sync,
-    ) -> Vec<T> {
-        const BLOCK: usize = 512;
-        let blocks = self.records.par_chunks(BLOCK).enumerate().map(|(block, records)| {
-            // Looked up in a loop of their own, so that they wait on memory together.
-            let exact: Vec<_> =
-                records.iter().map(|tagged| self.exact_answer(tagged.record.instance)).collect();
-            let (mut value, mut entries) = (new(), Vec::new());
-            for ((index, tagged), exact) in (block * BLOCK..).zip(records).zip(&exact) {
-                let entry = |(number, entrant): (usize, &Entrant)| Entry {
-                    outcome: &self.attempt(number, index).outcome,
-                    promise: entrant.promise(),
-                };
-                entries.clear();
-                entries.extend(self.entrants.iter().enumerate().map(entry));
-                let evidence = Evidence::new(
-                    tagged.record.instance,
-                    exact.as_ref(),
-                    tagged.record.expected.as_ref(),
-                    &entries,
-                );
-                add(&mut value, &Checked { index, tagged, evidence, chunk: self });
-            }
-            value
+    /// The exact answers, where a table has them. They are looked up in one loop, to wait on memory together.
+    pub fn look_up(&self, tables: &[Arc<Table>]) -> Vec<Option<Claim>> {
+        let answer = |record: &Record| {
+            let table = tables.iter().find(|table| table.size() == record.instance.size())?;
+            Some(table.answer(record.instance).into())
+        };
+        self.records.iter().map(answer).collect()
+    }
+
+    #[inline]
+    pub fn check<'a>(
+        &'a self,
+        index: usize,
+        exact: Option<&'a Claim>,
+        entrants: &'a [Entrant],
+    ) -> Checked<'a> {
+        let answers = entrants.iter().zip(&self.passes).flat_map(|(Entrant { source, .. }, column)| {
+            let claims = column[index].attempts.iter().filter_map(|attempt| attempt.outcome.claim());
+            claims.map(move |claim| Statement { source, claim })
         });
-        blocks.collect()
+        let exact = exact.map(|claim| Statement { source: Source::TABLE, claim });
+        let evidence = Evidence::new(&self.records[index], exact.into_iter().chain(answers));
+        Checked { evidence, index, chunk: self, entrants }
     }
+}
 
-    #[inline]
-    fn exact_answer(&self, instance: Instance) -> Option<Claim> {
-        self.tables
-            .iter()
-            .find(|table| table.size() == instance.size())
-            .map(|table| table.answer(instance).into())
-    }
-
-    #[inline]
-    fn attempt(&self, entrant: usize, index: usize) -> &Attempt {
-        self.columns[entrant].attempts[index].as_ref().expect("a chunk is cut to what is finished")
-    }
+/// One instance, with all that is known of it.
+pub struct Checked<'a> {
+    pub evidence: Evidence<'a>,
+    index: usize,
+    chunk: &'a Chunk,
+    entrants: &'a [Entrant],
 }
 
 impl Checked<'_> {
+    /// Its place in the whole run.
+    pub fn place(&self) -> u64 {
+        self.chunk.first + self.index as u64
+    }
+
+    /// An entrant's worst attempt and its verdict. The time of an answer is the median over the passes.
     #[inline]
-    pub fn attempt(&self, entrant: usize) -> &Attempt {
-        self.chunk.attempt(entrant, self.index)
-    }
-
-    /// The median over the passes.
-    #[inline]
-    pub fn time_ns(&self, entrant: usize) -> u64 {
-        self.chunk.columns[entrant].median_time(self.index)
-    }
-
-    /// The records that an entrant was given together with this one, itself included.
-    pub fn batch(&self, entrant: usize) -> impl Iterator<Item = &Record> {
-        let len = self.chunk.entrants[entrant].batch().unwrap_or(1);
-        self.chunk.records[self.index / len * len..].iter().take(len).map(|tagged| &tagged.record)
-    }
-
-    /// The failure of an entrant that has to answer.
-    #[inline]
-    pub fn strict_failure(&self, entrant: usize) -> Option<Failure> {
-        let verdict = self.evidence.ruling(entrant).verdict;
-        self.attempt(entrant).outcome.fails_strictly(verdict).then(|| self.failure(entrant, verdict))
-    }
-
-    pub fn failure(&self, entrant: usize, verdict: Verdict) -> Failure {
-        let record = self.tagged.record.clone();
-        let other = match verdict {
-            Verdict::DatasetWrong => {
-                record.expected.as_ref().map(|claim| check::Best { source: Source::Dataset, claim })
-            }
-            Verdict::Disputed => self.evidence.shortest(),
-            _ => self.evidence.best(),
+    pub fn attempt(&self, entrant: usize) -> (Attempt, Verdict) {
+        let (source, passes) = (&self.entrants[entrant].source, &self.chunk.passes[entrant][self.index]);
+        let judged =
+            passes.attempts.iter().map(|attempt| (attempt, self.evidence.verdict(source, &attempt.outcome)));
+        let badness = |(attempt, verdict): &(&Attempt, Verdict)| {
+            let claim = attempt.outcome.claim();
+            (verdict.blames_solver(), claim.is_none(), claim.and_then(Claim::length))
         };
-        let against = other.map(|other| {
-            let name = match other.source {
-                Source::Table => "the table",
-                Source::Entry(entrant) => &self.chunk.entrants[entrant].name,
-                Source::Dataset => "the dataset",
-            };
-            (name.to_owned(), other.claim.clone())
-        });
-        let (solver, outcome) =
-            (self.chunk.entrants[entrant].name.clone(), self.attempt(entrant).outcome.clone());
-        Failure { record, solver, outcome, verdict, against }
+        let (attempt, verdict) = judged.rev().max_by_key(badness).expect("every entrant has attempted it");
+        let is_answer = matches!(attempt.outcome, Outcome::Answer(_));
+        (
+            Attempt {
+                time_ns: if is_answer { passes.median_time() } else { attempt.time_ns },
+                ..attempt.clone()
+            },
+            verdict,
+        )
+    }
+
+    /// The failure of the first entrant, if it is one that has to answer.
+    #[inline]
+    pub fn strict_failure(&self) -> Option<Failure> {
+        self.evidence.strict_failure(&self.entrants[0].source, &self.attempt(0).0.outcome)
+    }
+
+    /// The records that an entrant was given together with this one, and this one's place among them.
+    pub fn batch(&self, entrant: usize) -> (&[Record], usize) {
+        let len = self.entrants[entrant].runner.batch();
+        (self.chunk.records.chunks(len).nth(self.index / len).unwrap_or_default(), self.index % len)
     }
 }

@@ -1,15 +1,18 @@
-//! Scheduling and timing.
+//! Scheduling and timing: from instances to checked attempts.
 
 mod chunk;
-mod conditions;
 mod entrant;
 mod panics;
 mod pipeline;
+mod runner;
 mod scheduler;
 mod timing;
-mod worker;
+mod warm_up;
+mod watchdog;
 
-pub use chunk::{Checked, Tagged};
-pub use entrant::{Contender, Engine, Entrant};
-pub use pipeline::Pipeline;
+pub use chunk::{Checked, Unwritten};
+pub use entrant::Entrant;
+pub use pipeline::{Pipeline, Sink};
 pub use scheduler::Policy;
+pub use timing::Observations;
+pub use watchdog::Watchdog;

@@ -1,233 +1,299 @@
-//! Sharing a chunk of instances out among the threads, pass after pass.
+//! Who attempts what next.
+//!
+//! Instances are read into a chunk until a first pass over it has taken long enough. Then the other passes
+//! follow. Within a pass the entrants take turns, so that drift hits all alike. A thread that finds no
+//! turn left in the oldest chunk goes on to the next, so one hard instance keeps nobody waiting.
 
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::chunk::Column;
-use super::conditions::Monitor;
-use super::entrant::Entrant;
-use super::timing::{self, Timer};
-use super::worker::{Timed, Worker};
-use crate::check::Outcome;
-use crate::dataset::Random;
-use crate::program::Usage;
-use crate::progress::Progress;
+use super::chunk::{Chunk, Passes};
+use super::{Entrant, Unwritten};
+use crate::check::{Attempt, Outcome};
+use crate::dataset::{Random, Record};
 use crate::puzzle::Instance;
-use crate::search::{Budget, Limit};
-use crate::store::Conditions;
 
-/// How long a thread stays with one algorithm: long enough for its caches to be warm.
-const SLICE: Duration = Duration::from_millis(4);
-/// Solves that are slower than this warm their own caches.
-const QUICK: Duration = Duration::from_micros(500);
-/// Solves that are quicker than this are no searches.
-const LOOK_UP: Duration = Duration::from_nanos(500);
-/// More instances than a branch predictor can learn.
-const LONG_SLICE: usize = 4096;
-const MOST_SAMPLED: usize = 1024;
-/// How much work a killed run may lose.
-const CHUNK: Duration = Duration::from_secs(2);
+/// How long a thread stays with one entrant.
+pub const TURN: Duration = Duration::from_millis(4);
 /// The most rows in a chunk, which keeps memory flat.
-const MOST_ROWS: usize = 1 << 15;
+const MOST_ROWS: usize = 1 << 14;
+const WORTH_SAVING: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy, Default)]
-pub struct Policy {
-    pub repeats: usize,
-    /// Whether the first outcome that is no answer ends the work. A hang is then paid for only once.
-    pub halt_on_mishap: bool,
-    /// No work is begun after this.
-    pub deadline: Option<Instant>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Policy {
+    /// Times matter: there is a warm-up, and this many passes.
+    Timing { repeats: usize },
+    /// Only answers matter. The first solve that is cut off ends the work, so a hang is paid for only once.
+    Checking,
 }
 
-pub struct Scheduler {
-    pub entrants: Vec<Entrant>,
-    pub policy: Policy,
-    budget: Arc<Budget>,
-    /// By thread of the pool.
-    workers: Vec<Mutex<Worker>>,
-    /// By entrant: how long an instance has lately taken.
+impl Policy {
+    pub fn repeats(self) -> usize {
+        if let Self::Timing { repeats } = self { repeats } else { 1 }
+    }
+
+    /// Passes must be far enough apart for a branch predictor to forget; failures should be seen soon.
+    fn first_pass(self) -> Duration {
+        Duration::from_millis(if self == Self::Checking { 20 } else { 1000 })
+    }
+}
+
+/// Some batches for one entrant.
+pub struct Turn {
+    pub entrant: usize,
+    pub instances: Vec<Instance>,
+    /// The chunk's first place, and the index in it of each batch's first record.
+    chunk: u64,
+    batches: Vec<usize>,
+}
+
+/// A chunk that is being worked on.
+struct Open {
+    chunk: Chunk,
+    is_growing: bool,
+    /// The pass in progress, counted from 1.
+    pass: usize,
+    /// By entrant: the first record of each batch that is still to be attempted in this pass.
+    waiting: Vec<VecDeque<usize>>,
+    turns_in_hand: usize,
+    spent: Duration,
+}
+
+pub struct Scheduler<'a> {
+    entrants: &'a [Entrant],
+    policy: Policy,
+    records: Box<dyn Iterator<Item = Result<Record>> + Send + 'a>,
+    /// The place of the next record, and the one at which the work ends.
+    next: u64,
+    end: u64,
+    /// From an earlier start of the run.
+    restored: Unwritten,
+    open: VecDeque<Open>,
+    /// By entrant: how long a batch has lately taken.
     paces: Vec<Duration>,
-    /// Instances to warm up on; none if times do not matter.
-    sample: Vec<Instance>,
-    timer_cost: Duration,
-    halted: AtomicBool,
-    /// Always the same, so that a run's order of work can be repeated.
+    has_news: bool,
+    /// Always the same, so that a run on one thread can be repeated.
     random: Random,
 }
 
-struct Task {
-    entrant: usize,
-    instances: Range<usize>,
-}
-
-impl Scheduler {
-    pub fn new(entrants: Vec<Entrant>, budget: Arc<Budget>, policy: Policy) -> Self {
-        let timer_cost = timing::cost();
-        let worker = |_| Mutex::new(Worker::new(&entrants, &budget, &Timer::new(timer_cost)));
-        let workers = (0..rayon::current_num_threads()).map(worker).collect();
-        // Until it is measured, an entrant is taken to be slow.
-        let paces = entrants.iter().map(|entrant| CHUNK / entrant.batch().unwrap_or(100) as u32).collect();
+impl<'a> Scheduler<'a> {
+    pub fn new(
+        entrants: &'a [Entrant],
+        policy: Policy,
+        records: impl Iterator<Item = Result<Record>> + Send + 'a,
+        first: u64,
+        mut restored: Unwritten,
+    ) -> Self {
         Self {
             entrants,
             policy,
-            budget,
-            workers,
-            paces,
-            sample: Vec::new(),
-            timer_cost,
-            halted: false.into(),
+            records: Box::new(records),
+            next: first,
+            end: u64::MAX,
+            restored: restored.split_off(&first),
+            open: VecDeque::new(),
+            paces: vec![TURN; entrants.len()],
+            has_news: false,
             random: Random::new(0, 0),
         }
     }
 
-    pub fn is_halted(&self) -> bool {
-        let overdue = self.policy.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        overdue || self.halted.load(Relaxed) || self.budget.stop.is_raised()
+    /// Chunks are made of whole batches.
+    fn batch(&self) -> usize {
+        self.entrants.iter().map(|entrant| entrant.runner.batch()).max().unwrap_or(1)
     }
 
-    pub fn longest_chunk(&self) -> usize {
-        MOST_ROWS / (self.entrants.len() * self.policy.repeats.div_ceil(8))
+    pub fn is_done(&self) -> bool {
+        self.next >= self.end && self.open.is_empty()
     }
 
-    /// How many instances the next chunk should have.
-    pub fn chunk_len(&self) -> usize {
-        let threads = self.workers.len();
-        let per_instance = self.paces.iter().sum::<Duration>() * self.policy.repeats as u32;
-        let len = (CHUNK.div_duration_f64(per_instance) * threads as f64) as usize;
-        let len = len.min(self.longest_chunk());
-        // Each thread needs many instances, or all would wait for the hardest; and batches should be full.
-        match self.entrants.iter().filter_map(Entrant::batch).max() {
-            Some(batch) => len.max(1).next_multiple_of(batch * threads),
-            None => len.max(32 * threads),
-        }
-    }
-
-    /// Lets every thread try every algorithm on a sample of `instances`, and throws the results away.
-    pub fn warm_up(&mut self, mut instances: Vec<Instance>) {
-        self.random.shuffle(&mut instances);
-        instances.truncate(MOST_SAMPLED);
-        let algorithms: Vec<_> =
-            (0..self.entrants.len()).filter(|&number| self.entrants[number].batch().is_none()).collect();
-        let paces = self.on_every_worker(|worker| {
-            algorithms.iter().map(|&number| worker.warm_up(number, &instances)).collect::<Vec<_>>()
-        });
-        algorithms.into_iter().zip(&paces[0]).for_each(|(number, &pace)| self.paces[number] = pace);
-        self.sample = instances;
-    }
-
-    /// Has every entrant attempt every instance. If the work is halted, some attempts are missing.
-    pub fn attempt(&mut self, instances: &[Instance], progress: &dyn Progress) -> Result<Vec<Column>> {
-        let mut columns: Vec<_> =
-            self.entrants.iter().map(|_| Column::new(instances.len(), self.policy.repeats)).collect();
-        for _ in 0..self.policy.repeats {
-            let mut tasks = self.tasks(instances.len());
-            tasks.retain(|task| {
-                let worth_it = columns[task.entrant].is_worth_repeating(task.instances.clone());
-                progress.advance(if worth_it { 0 } else { task.instances.len() as u64 });
-                worth_it
-            });
-            let next = AtomicUsize::new(0);
-            for done in self.on_every_worker(|worker| self.work(worker, &tasks, &next, instances, progress)) {
-                for (task, timed) in done? {
-                    columns[task.entrant].add(
-                        task.instances.start,
-                        timed,
-                        instances,
-                        self.entrants[task.entrant].promise(),
-                    );
+    /// Nothing if all that can be done for now is in other threads' hands.
+    pub fn next_turn(&mut self) -> Result<Option<Turn>> {
+        loop {
+            for open in &mut self.open {
+                open.advance(self.entrants, self.policy.repeats());
+                // The entrant that is furthest behind goes next.
+                let mut order: Vec<_> =
+                    (0..self.entrants.len()).filter(|&entrant| !open.waiting[entrant].is_empty()).collect();
+                self.random.shuffle(&mut order);
+                let behind =
+                    |&entrant: &usize| open.waiting[entrant].len() * self.entrants[entrant].runner.batch();
+                if let Some(entrant) = order.into_iter().max_by_key(behind) {
+                    let batches = TURN.div_duration_f64(self.paces[entrant]) as usize;
+                    return Ok(Some(open.turn(
+                        entrant,
+                        batches.max(1),
+                        self.entrants[entrant].runner.batch(),
+                    )));
                 }
             }
+            if !self.read()? {
+                return Ok(None);
+            }
         }
-        for ((pace, column), entrant) in self.paces.iter_mut().zip(&columns).zip(&self.entrants) {
-            let start_ups = entrant.batch().map_or(Duration::ZERO, |batch| entrant.setup / batch as u32);
-            // It falls only by halves, because datasets often go from easy to hard.
-            *pace = (column.mean_time() + start_ups).max(*pace / 2).max(Duration::from_nanos(1));
-        }
-        Ok(columns)
     }
 
-    /// One pass. It goes through the instances in order, so that a halt leaves a finished beginning,
-    /// and the entrants take turns in a shuffled order, so that drift hits all alike.
-    fn tasks(&mut self, len: usize) -> Vec<Task> {
-        let mut tasks = Vec::new();
-        for (entrant, pace) in self.paces.iter().enumerate() {
-            let fair_share = len.div_ceil(self.workers.len());
-            let slice = self.entrants[entrant]
-                .batch()
-                .unwrap_or((SLICE.div_duration_f64(*pace) as usize).clamp(1, fair_share));
-            tasks.extend(
-                (0..len)
-                    .step_by(slice)
-                    .map(|start| Task { entrant, instances: start..len.min(start + slice) }),
-            );
-        }
-        self.random.shuffle(&mut tasks);
-        tasks.sort_by_key(|task| task.instances.start);
-        tasks
-    }
-
-    fn work<'a>(
-        &self,
-        worker: &mut Worker,
-        tasks: &'a [Task],
-        next: &AtomicUsize,
-        instances: &[Instance],
-        progress: &dyn Progress,
-    ) -> Result<Vec<(&'a Task, Timed)>> {
-        let mut done = Vec::new();
-        while !self.is_halted()
-            && let Some(task) = tasks.get(next.fetch_add(1, Relaxed))
-        {
-            let (entrant, slice) = (&self.entrants[task.entrant], &instances[task.instances.clone()]);
-            match self.paces[task.entrant] {
-                _ if entrant.batch().is_some() || self.sample.is_empty() => {}
-                pace if pace < LOOK_UP && slice.len() > LONG_SLICE => worker.settle(task.entrant, slice),
-                pace if pace < QUICK && slice.len() <= LONG_SLICE => {
-                    worker.warm_again(task.entrant, &self.sample, slice);
+    /// Ends the growth of the latest chunk, doubles it, or begins another. Returns whether it could.
+    fn read(&mut self) -> Result<bool> {
+        let (entrants, batch) = (self.entrants.len(), self.batch());
+        let rows = |open: &Open| open.chunk.records.len() * entrants * self.policy.repeats().div_ceil(8);
+        let is_crowded =
+            self.open.iter().map(rows).sum::<usize>() >= 2 * MOST_ROWS * rayon::current_num_threads();
+        let open = match self.open.back_mut() {
+            Some(open) if open.is_growing => {
+                if self.next >= self.end
+                    || open.spent >= self.policy.first_pass()
+                    || 2 * rows(open) > MOST_ROWS
+                {
+                    open.is_growing = false;
+                    return Ok(true);
                 }
-                _ => {}
+                open
             }
-            let mut timed = worker.attempt(task.entrant, entrant, slice)?;
-            if self.policy.halt_on_mishap
-                && timed.attempts.iter().any(|attempt| attempt.outcome.claim().is_none())
-            {
-                self.halted.store(true, Relaxed);
-            }
-            if let Some(cut) = timed
-                .attempts
-                .iter()
-                .position(|attempt| attempt.outcome == Outcome::Limit(Limit::Interrupted))
-            {
-                timed.attempts.truncate(cut);
-            }
-            progress.advance(task.instances.len() as u64);
-            done.push((task, timed));
+            _ if self.next >= self.end || is_crowded => return Ok(false),
+            _ => self.open.push_back_mut(Open::new(self.next, entrants)),
+        };
+        let old_len = open.chunk.records.len();
+        for _ in 0..old_len.max(batch) {
+            let Some(record) = self.records.next() else {
+                self.end = self.next;
+                break;
+            };
+            open.chunk.records.push(record?);
+            let mut restored = self.restored.remove(&self.next).into_iter().flatten();
+            open.chunk.passes.iter_mut().for_each(|column| column.push(restored.next().unwrap_or_default()));
+            self.next += 1;
         }
-        Ok(done)
+        open.queue(self.entrants, old_len);
+        Ok(true)
     }
 
-    fn on_every_worker<T: Send>(&self, work: impl Fn(&mut Worker) -> T + Sync) -> Vec<T> {
-        rayon::broadcast(|thread| {
-            work(&mut self.workers[thread.index()].lock().unwrap_or_else(PoisonError::into_inner))
+    /// Takes the attempts of a turn. The batches that it did not get to wait for another.
+    pub fn finish(&mut self, turn: &Turn, attempts: Vec<Attempt>, time: Duration) {
+        let Some(open) = self.open.iter_mut().find(|open| open.chunk.first == turn.chunk) else { return };
+        let batch = self.entrants[turn.entrant].runner.batch();
+        let (done, left) = turn.batches.split_at(attempts.len().div_ceil(batch));
+        for (index, attempt) in done.iter().flat_map(|&first| first..first + batch).zip(attempts) {
+            if self.policy == Policy::Checking && attempt.outcome.is_cut_off() {
+                self.end = self.end.min(turn.chunk + (index + 1).next_multiple_of(batch) as u64);
+            }
+            open.chunk.passes[turn.entrant][index].add(attempt);
+        }
+        left.iter().rev().for_each(|&first| open.waiting[turn.entrant].push_front(first));
+        open.turns_in_hand -= 1;
+        open.spent += time;
+        self.has_news = true;
+        self.paces[turn.entrant] = time / done.len().max(1) as u32;
+
+        if self.next > self.end {
+            self.open.retain(|open| open.chunk.first < self.end);
+            for open in &mut self.open {
+                let len = (self.end - open.chunk.first) as usize;
+                open.chunk.records.truncate(len);
+                open.waiting.iter_mut().for_each(|waiting| waiting.retain(|&first| first < len));
+            }
+        }
+    }
+
+    /// Whether all passes over the oldest chunk are made.
+    pub fn has_finished(&mut self) -> bool {
+        self.open.front_mut().is_some_and(|open| {
+            open.advance(self.entrants, self.policy.repeats());
+            open.is_idle()
         })
     }
 
-    fn idle_workers(&mut self) -> impl Iterator<Item = &Worker> {
-        self.workers.iter_mut().map(|worker| &*worker.get_mut().unwrap_or_else(PoisonError::into_inner))
+    pub fn take_finished(&mut self) -> Option<Chunk> {
+        self.has_finished().then(|| self.open.pop_front())?.map(|open| open.chunk)
     }
 
-    pub fn conditions(&mut self) -> Conditions {
-        let timer_cost = self.timer_cost;
-        Monitor::conditions(self.idle_workers().map(|worker| &worker.monitor), timer_cost)
+    /// All that has been attempted and not yet taken, if that has grown since this was last called and
+    /// would take a while to attempt again.
+    pub fn news(&mut self) -> Option<Unwritten> {
+        let spent: Duration = self.open.iter().map(|open| open.spent).sum();
+        let open = self.open.iter().flat_map(|open| open.chunk.unwritten());
+        let attempted = open.filter(|(_, row)| row.iter().any(|passes| passes.count() > 0));
+        (std::mem::take(&mut self.has_news) && spent >= WORTH_SAVING)
+            .then(|| attempted.chain(self.restored.clone()).collect())
     }
 
-    /// The most that any one process of a program has used.
-    pub fn usage(&mut self) -> Usage {
-        self.idle_workers().map(|worker| worker.usage).fold(Usage::default(), Usage::max)
+    /// Ends the work. Returns the instances that every entrant has attempted at least once, up to the first gap.
+    pub fn close(&mut self) -> Vec<Chunk> {
+        let (batch, mut has_gap) = (self.batch(), false);
+        self.end = 0;
+        let cut = |Open { mut chunk, .. }| {
+            let len = chunk.records.len();
+            chunk.cut_to_attempted(batch);
+            (!std::mem::replace(&mut has_gap, chunk.records.len() < len)).then_some(chunk)
+        };
+        std::mem::take(&mut self.open).into_iter().map_while(cut).collect()
     }
+}
+
+impl Open {
+    fn new(first: u64, entrants: usize) -> Self {
+        Self {
+            chunk: Chunk { first, records: Vec::new(), passes: vec![Vec::new(); entrants] },
+            is_growing: true,
+            pass: 1,
+            waiting: vec![VecDeque::new(); entrants],
+            turns_in_hand: 0,
+            spent: Duration::ZERO,
+        }
+    }
+
+    fn is_idle(&self) -> bool {
+        !self.is_growing && self.turns_in_hand == 0 && self.waiting.iter().all(VecDeque::is_empty)
+    }
+
+    /// Begins the next pass that has anything to do, once this one is over.
+    fn advance(&mut self, entrants: &[Entrant], repeats: usize) {
+        while self.is_idle() && self.pass < repeats {
+            self.pass += 1;
+            self.queue(entrants, 0);
+        }
+    }
+
+    /// Queues the batches from a record on that this pass must attempt.
+    fn queue(&mut self, entrants: &[Entrant], from: usize) {
+        for ((entrant, column), waiting) in entrants.iter().zip(&self.chunk.passes).zip(&mut self.waiting) {
+            let len = entrant.runner.batch();
+            let batches = (from..).step_by(len).zip(column[from..].chunks(len));
+            waiting.extend(batches.filter(|(_, batch)| is_due(batch, self.pass)).map(|(first, _)| first));
+            // An easy instance takes longer in the caches that a hard one leaves, so like goes with like. The
+            // direction alternates, or the same instances would pay for a solver's growing and shrinking buffers.
+            if self.pass > 1 {
+                let work = |passes: &Passes| {
+                    passes.attempts().first().map_or(0, |attempt| attempt.counters.generated)
+                };
+                let direction = if self.pass.is_multiple_of(2) { 1 } else { -1 };
+                waiting
+                    .make_contiguous()
+                    .sort_by_key(|&first| direction * work(&column[first]).leading_zeros().cast_signed());
+            }
+        }
+    }
+
+    fn turn(&mut self, entrant: usize, most_batches: usize, batch: usize) -> Turn {
+        let waiting = &mut self.waiting[entrant];
+        let batches: Vec<_> = waiting.drain(..most_batches.min(waiting.len())).collect();
+        let records = batches.iter().flat_map(|&first| self.chunk.records[first..].iter().take(batch));
+        self.turns_in_hand += 1;
+        Turn {
+            entrant,
+            instances: records.map(|record| record.instance).collect(),
+            chunk: self.chunk.first,
+            batches,
+        }
+    }
+}
+
+/// Only answers are timed again. Reaching a limit again would only double the wait.
+fn is_due(batch: &[Passes], pass: usize) -> bool {
+    let outcomes = || batch.iter().flat_map(Passes::attempts).map(|attempt| &attempt.outcome);
+    let is_answered =
+        outcomes().any(|outcome| outcome.claim().is_some()) && !outcomes().any(Outcome::is_cut_off);
+    batch.iter().any(|passes| passes.count() < pass) && (pass == 1 || is_answered)
 }

@@ -1,105 +1,84 @@
-//! Timing solves, some of which take less time than reading the clock.
+//! The clock, and what is seen of the machine while it runs.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-/// A solve is too short to time alone if it takes less than this many readings of the clock.
-const SHORT: u32 = 40;
-const LONGEST_BLOCK: usize = 256;
+use hdrhistogram::Histogram;
 
-/// What one reading of the clock adds to a time.
-pub fn cost() -> Duration {
+use crate::dataset::Random;
+use crate::program::Usage;
+use crate::store::Conditions;
+
+/// What reading the clock adds to a time.
+static CLOCK_COST: LazyLock<Duration> = LazyLock::new(|| {
     const READINGS: u32 = 200;
-    let sample = |_| {
-        let started = Instant::now();
-        (0..READINGS).fold(started, |_, _| std::hint::black_box(Instant::now())).duration_since(started)
-            / READINGS
-    };
+    let sample = |_| (0..READINGS).map(|_| Instant::now().elapsed()).sum::<Duration>() / READINGS;
     (0..9).map(sample).min().unwrap_or_default()
+});
+
+/// Times some work on its own. Only the clock's cost is taken off.
+#[inline]
+pub fn time<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let cost = *CLOCK_COST;
+    let started = Instant::now();
+    let result = work();
+    (result, started.elapsed().saturating_sub(cost).max(Duration::from_nanos(1)))
 }
 
-/// Times one solver's solves. While they stay short, it times ever longer blocks of them, and gives
-/// each solve its block's mean.
-#[derive(Clone)]
-pub struct Timer {
-    cost: Duration,
-    /// How many short solves there have been in a row, and how long the latest took.
-    streak: usize,
-    usual: Duration,
+/// The CPU time of this thread so far.
+pub fn thread_cpu() -> Option<Duration> {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
+    #[cfg(not(unix))]
+    None
 }
 
-impl Timer {
-    pub fn new(cost: Duration) -> Self {
-        Self { cost, streak: 0, usual: Duration::ZERO }
-    }
+/// Times a fixed workload. It shares no code with the solvers, so that a change to them cannot change it.
+#[inline(never)]
+pub fn calibrate() -> Duration {
+    let (mut random, mut cells) = (Random::new(0, 0), [0u32; 1024]);
+    time(|| (0..64).for_each(|_| random.shuffle(std::hint::black_box(&mut cells)))).1
+}
 
-    /// Calls `solve` for `0..count`, and returns the times in nanoseconds, never 0. `solve` says whether it did real
-    /// work, which ends a block so that a hard instance does not share its time with easy ones.
-    #[inline]
-    pub fn time(
-        &mut self,
-        count: usize,
-        mut now: impl FnMut() -> Instant,
-        mut solve: impl FnMut(usize) -> bool,
-    ) -> Vec<u64> {
-        let mut times = Vec::with_capacity(count);
-        while times.len() < count {
-            let block = times.len()..count.min(times.len() + (self.streak / 4).clamp(1, LONGEST_BLOCK));
-            let started = now();
-            let worked_at = block.clone().position(&mut solve);
-            let mut elapsed = (now() - started).saturating_sub(self.cost);
-            let mut sharing = block.len();
-            if let Some(easy) = worked_at {
-                times.resize(times.len() + easy, self.usual.as_nanos() as u64);
-                (elapsed, sharing) =
-                    (elapsed.saturating_sub(self.usual * easy as u32).max(elapsed / (easy as u32 + 1)), 1);
-            }
-            self.usual = (elapsed / sharing as u32).max(Duration::from_nanos(1));
-            times.resize(times.len() + sharing, self.usual.as_nanos() as u64);
-            self.streak = if self.usual < SHORT * self.cost { self.streak + sharing } else { 0 };
+/// What was seen during a run, apart from the attempts.
+pub struct Observations {
+    /// By entrant: its longest set-up on any thread, and the most that any of its turns used.
+    pub set_ups: Vec<Duration>,
+    pub usages: Vec<Usage>,
+    calibrations: Histogram<u64>,
+    wall: Duration,
+    /// The part of that in which solvers waited for a processor.
+    waited: Duration,
+}
+
+impl Observations {
+    pub(super) fn new(entrants: usize) -> Self {
+        Self {
+            set_ups: vec![Duration::ZERO; entrants],
+            usages: vec![Usage::default(); entrants],
+            calibrations: Histogram::new(3).expect("three figures are allowed"),
+            wall: Duration::ZERO,
+            waited: Duration::ZERO,
         }
-        times
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::cell::Cell;
-
-    use super::*;
-
-    /// Times solves of these lengths on a clock that takes 25 ns to read, and counts the readings.
-    fn time(solves: &[u64]) -> (Vec<u64>, usize) {
-        let (clock, readings) = (Cell::new(Instant::now()), Cell::new(0));
-        let pass = |nanos| clock.replace(clock.get() + Duration::from_nanos(nanos));
-        let now = || {
-            readings.set(readings.get() + 1);
-            pass(25)
-        };
-        let solve = |index: usize| {
-            pass(solves[index]);
-            solves[index] > 1000
-        };
-        (Timer::new(Duration::from_nanos(25)).time(solves.len(), now, solve), readings.get())
     }
 
-    #[test]
-    fn long_solves_are_timed_alone_without_the_clocks_cost() {
-        assert_eq!(time(&[5000, 7000, 9000]), (vec![5000, 7000, 9000], 6));
+    pub(super) fn add_turn(&mut self, entrant: usize, set_up: Duration, usage: Usage) {
+        self.set_ups[entrant] = self.set_ups[entrant].max(set_up);
+        self.usages[entrant] = self.usages[entrant].max(usage);
+        self.wall += usage.wall;
+        self.waited += usage.wall.saturating_sub(usage.cpu + usage.asleep);
     }
 
-    #[test]
-    fn no_time_is_zero() {
-        let mut solves = vec![0; 100];
-        solves[90] = 5000;
-        assert_eq!(time(&solves).0.into_iter().min(), Some(1));
+    pub(super) fn add_calibration(&mut self, time: Duration) {
+        self.calibrations += time.as_nanos() as u64;
     }
 
-    #[test]
-    fn short_solves_are_timed_in_blocks_that_a_hard_one_does_not_spoil() {
-        let mut solves = vec![60; 10_000];
-        solves[7777] = 1_000_000;
-        let (times, readings) = time(&solves);
-        assert_eq!(times, solves);
-        assert!(readings < 300, "{readings}");
+    pub fn conditions(&self) -> Conditions {
+        let is_measured = thread_cpu().is_some() && !self.wall.is_zero();
+        Conditions {
+            timer_ns: CLOCK_COST.as_nanos() as u64,
+            calibration_ns: (!self.calibrations.is_empty()).then(|| self.calibrations.value_at_quantile(0.5)),
+            cpu_share: is_measured.then(|| 1.0 - self.waited.div_duration_f64(self.wall)),
+        }
     }
 }

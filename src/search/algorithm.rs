@@ -1,18 +1,15 @@
-//! An algorithm's three stages: described, prepared for some goals, and at work on one thread.
+//! An algorithm as the registry describes it, before any table is built.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::algorithms::astar::AStar;
-use super::algorithms::idastar::IdaStar;
-use super::heuristic::{self, Guide, Heuristic, Probe};
-use super::solver::{Canonical, Search};
-use super::{Budget, Counters, Goals, Limit, Limits, Meter, PerGoal, Setup, Solver, StopFlag};
-use crate::puzzle::{Answer, Instance, Size};
+use super::algorithms::Informed;
+use super::heuristic::{Heuristic, NamedHeuristic};
+use super::solver::{MakeSolver, Search, canonical};
+use super::{Budget, Goals, Prepared, Session, Setup, Solver};
+use crate::puzzle::{Instance, Size};
 
-type MakeSolver = Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>;
 type Prepare = Arc<dyn Fn(Goals, &Setup) -> Result<MakeSolver> + Send + Sync>;
 
 /// A named way to solve instances, for a [`Registry`](super::Registry).
@@ -24,8 +21,18 @@ pub struct Algorithm {
     default_for: fn(Size) -> bool,
     /// Whether the search sees only canonical instances, so that the names of tiles cannot matter to it.
     pub(crate) canonical: bool,
-    pub(crate) heuristic: Option<Probe>,
+    pub(crate) pace: Pace,
+    pub(crate) heuristic: Option<NamedHeuristic>,
     prepare: Prepare,
+}
+
+/// How long an algorithm takes, which decides how much of a size `verify` checks it on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It looks its answers up in the exact table.
+    Table,
+    Quick,
+    Slow,
 }
 
 impl Algorithm {
@@ -49,28 +56,18 @@ impl Algorithm {
     /// ```
     pub fn astar<H: Heuristic>(name: &str) -> Self {
         const { assert!(H::CONSISTENT, "A* needs a consistent heuristic: use Algorithm::idastar for this one") };
-        let search = Self::search(name, |goals, setup| {
-            let heuristics = Arc::new(heuristic::for_goals::<H>(goals, setup)?);
-            Ok(move || AStar::new(goals.size(), Arc::clone(&heuristics)))
-        });
-        Self { heuristic: Some(Probe::of::<H>()), ..search }
+        Self::informed(name, Informed::AStar, NamedHeuristic::of::<H>())
     }
 
     /// The built-in IDA* with your own heuristic, which need only be admissible.
     pub fn idastar<H: Heuristic>(name: &str) -> Self {
-        Self::guided_idastar(name, heuristic::for_goals::<H>, Probe::of::<H>())
+        Self::informed(name, Informed::IdaStar { is_proved: false }, NamedHeuristic::of::<H>())
     }
 
-    pub(super) fn guided_idastar<G: Guide>(
-        name: &str,
-        guides: fn(Goals, &Setup) -> Result<PerGoal<G>>,
-        probe: Probe,
-    ) -> Self {
-        let search = Self::search(name, move |goals, setup| {
-            let guides = Arc::new(guides(goals, setup)?);
-            Ok(move || IdaStar::new(goals.size(), Arc::clone(&guides)))
-        });
-        Self { heuristic: Some(probe), ..search }
+    pub(super) fn informed(name: &str, search: Informed, heuristic: NamedHeuristic) -> Self {
+        let audited = Some(heuristic.clone());
+        let prepare = move |goals, setup: &Setup| Ok(heuristic.build(goals, setup)?.guide(search, goals));
+        Self { heuristic: audited, ..Self::new(name, true, Arc::new(prepare)) }
     }
 
     /// A built-in search. `prepare` builds what all threads share, and returns how each makes its own.
@@ -82,11 +79,7 @@ impl Algorithm {
         S: Search + 'static,
         M: Fn() -> S + Send + Sync + 'static,
     {
-        let prepare = move |goals, setup: &Setup| -> Result<MakeSolver> {
-            let make = prepare(goals, setup)?;
-            Ok(Arc::new(move || Box::new(Canonical(make()))))
-        };
-        Self::new(name, true, Arc::new(prepare))
+        Self::new(name, true, Arc::new(move |goals, setup| prepare(goals, setup).map(canonical)))
     }
 
     fn new(name: &str, canonical: bool, prepare: Prepare) -> Self {
@@ -97,6 +90,7 @@ impl Algorithm {
             supports: |_| true,
             default_for: |_| true,
             canonical,
+            pace: if canonical { Pace::Quick } else { Pace::Slow },
             heuristic: None,
             prepare,
         }
@@ -115,6 +109,10 @@ impl Algorithm {
     /// Restricts the sizes on which the algorithm runs without being named.
     pub fn default_for(self, default_for: fn(Size) -> bool) -> Self {
         Self { default_for, ..self }
+    }
+
+    pub(super) fn paced(self, pace: Pace) -> Self {
+        Self { pace, ..self }
     }
 
     /// The name that `-a` takes.
@@ -140,75 +138,11 @@ impl Algorithm {
     pub fn session(&self, instances: &[Instance]) -> Result<Session> {
         let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
         ensure!(goals.len() == 1, "a session needs instances of exactly one size");
-        let budget = Budget::new(Limits::default(), StopFlag::default());
-        Ok(self.prepare(goals[0], &Setup::default())?.session(budget))
+        Ok(self.prepare(goals[0], &Setup::default())?.session(Arc::<Budget>::default()))
     }
 
     pub(crate) fn prepare(&self, goals: Goals, setup: &Setup) -> Result<Prepared> {
         ensure!(self.supports(goals.size()), "{} does not work on {} boards", self.name, goals.size());
         Ok(Prepared { goals, make: (self.prepare)(goals, setup)? })
-    }
-}
-
-/// An algorithm whose tables are built.
-#[derive(Clone)]
-pub struct Prepared {
-    goals: Goals,
-    make: MakeSolver,
-}
-
-impl Prepared {
-    pub fn size(&self) -> Size {
-        self.goals.size()
-    }
-
-    pub fn session(&self, budget: Arc<Budget>) -> Session {
-        Session { prepared: self.clone(), solver: None, meter: Meter::new(budget) }
-    }
-}
-
-/// One thread's solver, with its buffers. See [`Algorithm::session`].
-pub struct Session {
-    prepared: Prepared,
-    solver: Option<Box<dyn Solver>>,
-    meter: Meter,
-}
-
-impl Session {
-    /// Solves an instance.
-    ///
-    /// # Errors
-    /// If memory runs out.
-    ///
-    /// # Panics
-    /// If the instance's size, or the cell of its goal's blank, is none that the session was made for.
-    #[inline(always)]
-    pub fn solve(&mut self, instance: Instance) -> Result<Answer, Limit> {
-        assert!(self.prepared.goals.contains(instance.goal()), "the session was not made for this goal");
-        self.meter.restart();
-        // Taken out, so that a solver that panics or stops halfway is never used again.
-        let mut solver = self.solver.take().unwrap_or_else(|| {
-            self.meter.release_all();
-            (self.prepared.make)()
-        });
-        let answer = solver.solve(instance, &mut self.meter);
-        if answer.is_ok() && !self.meter.holds_too_much() {
-            self.solver = Some(solver);
-        } else {
-            drop(solver);
-            self.meter.release_all();
-        }
-        answer
-    }
-
-    /// Replaces the time limit of later solves.
-    pub(crate) fn set_time_limit(&mut self, limit: Option<Duration>) {
-        self.meter.time_limit = limit;
-    }
-
-    /// The work of the last solve.
-    #[inline]
-    pub fn counters(&self) -> Counters {
-        self.meter.counters()
     }
 }

@@ -1,20 +1,17 @@
 //! Counting a solve's work, and holding it to its limits.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+
+use super::Budget;
 
 /// Reading the clock this rarely costs under a percent of the fastest search.
 const EXPANSIONS_PER_CHECK: u64 = 2048;
-/// No machine lacks this much memory.
-const ALWAYS_AVAILABLE: u64 = 32 << 20;
 
 /// What stopped a solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 // A whole word, or a `Result<Answer, Limit>` is copied in pieces that stall the processor.
 #[repr(u64)]
@@ -28,10 +25,13 @@ pub enum Limit {
     Memory,
     #[error("interrupted")]
     Interrupted,
+    /// The search has run out of boards to try, as a beam search may.
+    #[error("gave up")]
+    GaveUp,
 }
 
 /// The work that one solve did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counters {
     /// Boards whose moves were tried.
     pub expanded: u64,
@@ -41,75 +41,8 @@ pub struct Counters {
     pub stored: u64,
 }
 
-/// The limits on each solve.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Limits {
-    pub nodes: Option<u64>,
-    pub time_ns: Option<u64>,
-    pub memory_bytes: Option<u64>,
-}
-
-impl Limits {
-    pub fn time(&self) -> Option<Duration> {
-        self.time_ns.map(Duration::from_nanos)
-    }
-}
-
-/// Asks all work to end soon.
-#[derive(Clone, Debug, Default)]
-pub struct StopFlag(pub Arc<AtomicBool>);
-
-impl StopFlag {
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
-/// What the solves of all threads share.
-#[derive(Debug)]
-pub struct Budget {
-    pub limits: Limits,
-    pub stop: StopFlag,
-    /// Asked of the system when it is first needed, since asking takes longer than a small job.
-    total_bytes: OnceLock<u64>,
-    used_bytes: AtomicU64,
-}
-
-impl Budget {
-    /// A budget of three quarters of the memory that is available.
-    pub fn new(limits: Limits, stop: StopFlag) -> Arc<Self> {
-        Arc::new(Self { limits, stop, total_bytes: OnceLock::new(), used_bytes: 0.into() })
-    }
-
-    pub fn unlimited() -> Arc<Self> {
-        Self::with_bytes(u64::MAX)
-    }
-
-    fn with_bytes(total: u64) -> Arc<Self> {
-        Arc::new(Self {
-            limits: Limits::default(),
-            stop: StopFlag::default(),
-            total_bytes: total.into(),
-            used_bytes: 0.into(),
-        })
-    }
-
-    #[inline]
-    fn has_room_for(&self, bytes: u64) -> bool {
-        let total = || available_memory().unwrap_or(u64::MAX) / 4 * 3;
-        bytes <= ALWAYS_AVAILABLE || bytes <= *self.total_bytes.get_or_init(total)
-    }
-}
-
-fn available_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    let us = sysinfo::get_current_pid().ok()?;
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[us]), false, ProcessRefreshKind::nothing());
-    // A container or a cluster job may have less. Its page cache gives way, so only resident memory is taken off.
-    let group = system.process(us).and_then(sysinfo::Process::cgroup_limits);
-    let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    Some(system.available_memory().min(in_group))
+impl Counters {
+    pub(crate) const ZERO: Self = Self { expanded: 0, generated: 0, stored: 0 };
 }
 
 /// Counts a solve's work, and tells the solver when to stop.
@@ -122,21 +55,13 @@ pub struct Meter {
     /// The number of expansions at which the limits are next looked at.
     checkpoint: u64,
     started: Option<Instant>,
-    pub(super) time_limit: Option<Duration>,
     held_bytes: u64,
     budget: Arc<Budget>,
 }
 
 impl Meter {
     pub(crate) fn new(budget: Arc<Budget>) -> Self {
-        Self {
-            counters: Counters::default(),
-            checkpoint: 0,
-            started: None,
-            time_limit: budget.limits.time(),
-            held_bytes: 0,
-            budget,
-        }
+        Self { counters: Counters::default(), checkpoint: 0, started: None, held_bytes: 0, budget }
     }
 
     #[inline]
@@ -170,12 +95,10 @@ impl Meter {
     /// If the memory limit or the machine does not allow it.
     pub fn claim(&mut self, bytes: usize) -> Result<(), Limit> {
         let bytes = bytes as u64;
-        if self.budget.limits.memory_bytes.is_some_and(|limit| self.held_bytes.saturating_add(bytes) > limit)
-        {
+        let limit = self.budget.limits.memory_bytes.unwrap_or(u64::MAX);
+        if self.held_bytes.saturating_add(bytes) > limit || !self.budget.take(bytes) {
             return Err(Limit::Memory);
         }
-        let take = |used: u64| used.checked_add(bytes).filter(|&used| self.budget.has_room_for(used));
-        self.budget.used_bytes.fetch_update(Relaxed, Relaxed, take).map_err(|_| Limit::Memory)?;
         self.held_bytes += bytes;
         Ok(())
     }
@@ -184,7 +107,12 @@ impl Meter {
     pub fn release(&mut self, bytes: usize) {
         let bytes = self.held_bytes.min(bytes as u64);
         self.held_bytes -= bytes;
-        self.budget.used_bytes.fetch_sub(bytes, Relaxed);
+        self.budget.give_back(bytes);
+    }
+
+    /// Notes that no path is shorter than `moves`.
+    pub(super) fn deepen(&mut self, moves: usize) -> Result<(), Limit> {
+        if self.budget.limits.moves.is_some_and(|most| moves > most) { Err(Limit::GaveUp) } else { Ok(()) }
     }
 
     /// How many boards may be expanded, at least one, before asking again.
@@ -219,7 +147,7 @@ impl Meter {
         if self.budget.stop.is_raised() {
             return Err(Limit::Interrupted);
         }
-        if let Some(limit) = self.time_limit {
+        if let Some(limit) = limits.time() {
             let now = Instant::now();
             if now - *self.started.get_or_insert(now) > limit {
                 return Err(Limit::Time);
@@ -240,12 +168,11 @@ impl Meter {
     #[inline]
     pub(super) fn holds_too_much(&self) -> bool {
         // Fresh memory is slow, so buffers are kept while all of them together leave most of the budget free.
-        self.held_bytes > 0
-            && !self.budget.has_room_for(self.budget.used_bytes.load(Relaxed).saturating_mul(8))
+        self.held_bytes > 0 && !self.budget.is_ample()
     }
 
     pub(super) fn release_all(&mut self) {
-        self.budget.used_bytes.fetch_sub(std::mem::take(&mut self.held_bytes), Relaxed);
+        self.budget.give_back(std::mem::take(&mut self.held_bytes));
     }
 }
 
@@ -258,6 +185,7 @@ impl Drop for Meter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::{Limits, StopFlag};
 
     #[test]
     fn meters_share_one_budget() {

@@ -2,18 +2,22 @@
 
 mod algorithm;
 mod algorithms;
+mod budget;
 mod census;
 pub mod heuristic;
 pub mod kernel;
 mod meter;
 mod registry;
+mod session;
 mod setup;
 mod solver;
 
-pub use algorithm::{Algorithm, Prepared, Session};
+pub use algorithm::{Algorithm, Pace};
 pub use algorithms::table::{Table, has_table};
+pub use budget::{Budget, Limits, StopFlag};
 pub use census::Census;
-pub use meter::{Budget, Counters, Limit, Limits, Meter, StopFlag};
+pub use meter::{Counters, Limit, Meter};
 pub use registry::{Registry, fastest, fastest_for_many};
+pub use session::{Prepared, Session};
 pub use setup::{Goals, PerGoal, Setup};
 pub use solver::Solver;

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::algorithms::Informed;
 use super::algorithms::bfs::Bfs;
 use super::algorithms::bidirectional::Bidirectional;
-use super::heuristic::{Heuristic, LinearConflicts, Manhattan, Misplaced, Probe, pattern};
+use super::heuristic::{Heuristic, LinearConflicts, Manhattan, Misplaced, NamedHeuristic, pattern};
 use super::kernel::visited::{CantorSet, HashedSet, OrderedSet};
-use super::{Algorithm, has_table};
+use super::{Algorithm, Pace, has_table};
 use crate::puzzle::{Instance, Size};
 
 /// The algorithms that the command line offers.
@@ -16,27 +17,31 @@ pub struct Registry(Vec<Algorithm>);
 impl Registry {
     /// Every algorithm that comes with tilebench.
     pub fn builtin() -> Self {
-        let small = has_table;
+        let (small, idastar) = (has_table, Informed::IdaStar { is_proved: true });
         Self(vec![
             Algorithm::search("bfs", |goals, _| Ok(move || Bfs::new(goals.size(), OrderedSet::default())))
                 .about("Breadth-first search with an ordered set: the textbook baseline")
+                .paced(Pace::Slow)
                 .default_for(small),
             Algorithm::search("bfs-hash", |goals, _| {
                 Ok(move || Bfs::new(goals.size(), HashedSet::default()))
             })
             .about("Breadth-first search with a hash set")
+            .paced(Pace::Slow)
             .default_for(small),
             Algorithm::search("bfs-cantor", |goals, _| {
                 let visited = CantorSet::new(goals.size());
                 Ok(move || Bfs::new(goals.size(), visited.clone()))
             })
             .about("Breadth-first search with an array indexed by Cantor rank")
+            .paced(Pace::Slow)
             .only(small),
             Algorithm::search("bidirectional", |goals, _| Ok(move || Bidirectional::new(goals.size())))
                 .about("Breadth-first search from both ends")
                 .default_for(|size| size.cells() <= 12),
             Algorithm::astar::<Misplaced>("astar-misplaced")
                 .about("A* with misplaced tiles")
+                .paced(Pace::Slow)
                 .default_for(small),
             Algorithm::astar::<Manhattan>("astar")
                 .about("A* with Manhattan distance")
@@ -44,22 +49,22 @@ impl Registry {
             Algorithm::astar::<LinearConflicts>("astar-conflict")
                 .about("A* with Manhattan distance and linear conflicts")
                 .default_for(|size| size.cells() <= 12),
-            Algorithm::idastar::<Manhattan>("idastar")
+            Algorithm::informed("idastar", idastar, NamedHeuristic::of::<Manhattan>())
                 .about("IDA* with Manhattan distance")
                 .default_for(small),
-            Algorithm::idastar::<LinearConflicts>("idastar-conflict")
+            Algorithm::informed("idastar-conflict", idastar, NamedHeuristic::of::<LinearConflicts>())
                 .about("IDA* with Manhattan distance and linear conflicts")
                 .default_for(|size| has_table(size) || size.rows().min(size.columns()) > 2),
-            Algorithm::guided_idastar(
+            Algorithm::informed(
                 "idastar-pdb",
-                pattern::small,
-                Probe::new("small pattern databases", false, pattern::small),
+                idastar,
+                NamedHeuristic::new("small pattern databases", pattern::small),
             )
             .about("IDA* with small pattern databases, built on the spot"),
-            Algorithm::guided_idastar(
+            Algorithm::informed(
                 "idastar-pdb-large",
-                pattern::large,
-                Probe::new("large pattern databases", false, pattern::large),
+                idastar,
+                NamedHeuristic::new("large pattern databases", pattern::large),
             )
             .about("IDA* with 7-8 pattern databases, kept on disk")
             .only(|size| size == Size::FIFTEEN)
@@ -69,6 +74,7 @@ impl Registry {
                 Ok(move || table.clone())
             })
             .about("Every answer precomputed: the exact reference")
+            .paced(Pace::Table)
             .only(small),
         ])
     }

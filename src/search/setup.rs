@@ -31,17 +31,22 @@ impl Goals {
     /// The goals that stand for these, with an entry for each size.
     pub fn by_size(goals: impl IntoIterator<Item = Board>) -> Vec<Self> {
         let mut list = Vec::new();
-        goals.into_iter().for_each(|goal| Self::note(&mut list, goal));
+        for goal in goals {
+            Self::note(&mut list, goal);
+        }
         list
     }
 
-    /// Adds `goal` to the entry of its size in a list.
+    /// Adds `goal` to the entry of its size in a list, and returns whether that changed the list.
     #[inline]
-    pub fn note(list: &mut Vec<Self>, goal: Board) {
-        match list.iter_mut().find(|goals| goals.size == goal.size()) {
-            Some(goals) => goals.blanks |= Self::of(goal).blanks,
-            None => list.push(Self::of(goal)),
-        }
+    pub fn note(list: &mut Vec<Self>, goal: Board) -> bool {
+        let Some(goals) = list.iter_mut().find(|goals| goals.size == goal.size()) else {
+            list.push(Self::of(goal));
+            return true;
+        };
+        let is_new = !goals.contains(goal);
+        goals.blanks |= Self::of(goal).blanks;
+        is_new
     }
 
     pub fn size(self) -> Size {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::{Limit, Meter};
 use crate::puzzle::{Answer, Board, Instance, Path, Size};
 
@@ -21,8 +23,15 @@ pub trait Search: Send {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit>;
 }
 
+/// How each thread makes its solver.
+pub type MakeSolver = Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>;
+
+pub fn canonical<S: Search + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> MakeSolver {
+    Arc::new(move || Box::new(Canonical(make())))
+}
+
 /// Makes a [`Solver`] of a [`Search`]: the one place where parity is tested and tiles are renamed.
-pub struct Canonical<S>(pub S);
+struct Canonical<S>(S);
 
 impl<S: Search> Solver for Canonical<S> {
     fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit> {

@@ -1,22 +1,28 @@
 //! A run's folder, which has one writer at a time and is never overwritten.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::manifest::MANIFEST;
-use super::rows::{HEADER, RESULTS};
+use super::rows::{self, RESULTS};
+use super::{Manifest, Rows};
+use crate::dataset::Record;
+use crate::disk;
 
-/// The files that a run replaces without asking, once it has the folder.
-const REPORTS: [&str; 4] = ["summary.csv", "by_depth.csv", "summary.md", "report.html"];
+/// Attempts that have no row yet. It is there only while a run is unfinished.
+const CHECKPOINT: &str = "checkpoint.json";
 
 pub struct Folder {
     pub path: PathBuf,
     /// Locked for as long as this lives. The system lets go of the lock however the process ends.
     results: File,
+    is_new: bool,
 }
 
 impl Folder {
@@ -40,13 +46,16 @@ impl Folder {
         create().with_context(|| format!("cannot make a folder in {}", parent.display()))
     }
 
+    pub fn holds_run(path: &Path) -> bool {
+        path.join(RESULTS).exists()
+    }
+
     /// Takes a folder for a new run or, if `resume`, for the run that may be in it.
     pub fn claim(path: &Path, resume: bool) -> Result<Self> {
         let shown = path.display();
         let has = |name: &&str| path.join(name).symlink_metadata().is_ok();
-        if !has(&RESULTS)
-            && let Some(name) = REPORTS.into_iter().chain([MANIFEST]).find(has)
-        {
+        let had_results = has(&RESULTS);
+        if !had_results && let Some(name) = [MANIFEST, CHECKPOINT].into_iter().find(has) {
             bail!("{shown} already holds a {name}, which would be overwritten: choose another --out");
         }
         let open = || {
@@ -54,53 +63,111 @@ impl Folder {
             File::options().read(true).write(true).create(true).truncate(false).open(path.join(RESULTS))
         };
         let results = open().with_context(|| format!("cannot write to {shown}"))?;
-        match results.try_lock() {
+        let is_unused = match results.try_lock() {
+            Ok(()) => results.metadata()?.len() == 0,
             Err(TryLockError::WouldBlock) => bail!("another run is writing to {shown}"),
-            result => result.with_context(|| format!("cannot lock {shown}"))?,
-        }
-        let is_new = results.metadata()?.len() == 0 && !has(&MANIFEST);
+            // Some clusters' file systems have no locks. There an empty file may be a run that has just begun.
+            Err(TryLockError::Error(_)) => !had_results || (resume && results.metadata()?.len() == 0),
+        };
+        let is_new = is_unused && !has(&MANIFEST);
         ensure!(
             is_new || resume,
             "{shown} already holds a run: choose another --out, or finish that run with --resume"
         );
         ensure!(is_new || has(&MANIFEST), "{shown} has no {MANIFEST}, so its run cannot be resumed");
-        Ok(Self { path: path.to_owned(), results })
+        Ok(Self { path: path.to_owned(), results, is_new })
     }
 
-    /// Takes back a claim on which no run was begun. A folder with anything else in it stays.
-    pub fn remove_if_unused(path: &Path) {
-        let results = path.join(RESULTS);
-        if !path.join(MANIFEST).exists() && results.metadata().is_ok_and(|file| file.len() == 0) {
-            let _ = fs::remove_file(results).and_then(|()| fs::remove_dir(path));
+    /// Takes back a claim that has come to nothing. A folder with anything else in it stays.
+    pub fn remove_if_unused(self) {
+        let Self { path, results, is_new } = self;
+        let has_rows =
+            results.metadata().map_or(true, |file| file.len() > rows::header(super::FORMAT).len() as u64);
+        drop(results);
+        if is_new && !has_rows && !path.join(CHECKPOINT).exists() {
+            [MANIFEST, RESULTS].into_iter().for_each(|name| drop(fs::remove_file(path.join(name))));
+            let _ = fs::remove_dir(path);
         }
     }
 
     /// The rows so far. Where locks are mandatory, no other handle could read them.
-    pub fn results(&self) -> Result<File> {
+    fn reopen(&self) -> Result<File> {
         let mut file = self.results.try_clone()?;
         file.rewind()?;
         Ok(file)
     }
 
-    /// Cuts the rows off after `len` bytes, and goes on from there.
-    pub fn keep(&mut self, len: u64) -> Result<()> {
-        self.results.set_len(len)?;
-        self.results.seek(SeekFrom::Start(len))?;
-        if len == 0 { self.append(format!("{}\n", HEADER.join(",")).as_bytes()) } else { Ok(()) }
+    /// Goes on after the last instance that has all its rows, and returns how many there are. They must be
+    /// the first of `records`, which is left at the next.
+    pub fn continue_rows(
+        &mut self,
+        run: &Manifest,
+        records: &mut impl Iterator<Item = Result<Record>>,
+    ) -> Result<u64> {
+        let (shown, header) = (self.path.join(RESULTS), rows::header(run.format_version));
+        let mut file = BufReader::with_capacity(1 << 16, self.reopen()?);
+        let (mut line, mut lines, mut bytes, mut kept) = (Vec::new(), 0, 0, 0);
+        // No cell holds a line end. After a crash, a file may end in half a line, or in zeros.
+        while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") && !line.contains(&0) {
+            let is_as_written = lines > 0 || line.trim_ascii_end().ends_with(header.trim_end().as_bytes());
+            ensure!(is_as_written, "cannot resume, because the columns of {} have changed", shown.display());
+            bytes += line.len() as u64;
+            kept = if lines % run.entrants.len() == 0 { bytes } else { kept };
+            lines += 1;
+            line.clear();
+        }
+
+        let mut done = 0;
+        if kept > 0 {
+            let input = crate::dataset::read::decoded(self.reopen()?.take(kept));
+            let mut rows = Rows::new(Box::new(input), &self.path, Some(run))?;
+            while let Some(group) = rows.next()? {
+                let is_its = |record: Record| {
+                    record.id.as_str() == group[0].id() && Some(record.instance) == group[0].instance()
+                };
+                ensure!(
+                    group.len() == run.entrants.len() && records.next().transpose()?.is_some_and(is_its),
+                    "cannot resume, because line {} of {} is not the dataset's instance: remove the lines from there on",
+                    group[0].line(),
+                    shown.display()
+                );
+                done += 1;
+            }
+        }
+        self.results.set_len(kept)?;
+        self.results.seek(SeekFrom::Start(kept))?;
+        self.append(if kept == 0 { header.as_bytes() } else { &[] })?;
+        Ok(done)
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Result<()> {
-        self.results
-            .write_all(rows)
-            .with_context(|| format!("cannot write {}", self.path.join(RESULTS).display()))
+        self.results.write_all(rows).with_context(|| self.cannot_write())
     }
-}
 
-/// Replaces a file so that a reader, or a crash, finds the old one or the new one whole.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    let written = fs::write(&partial, contents).and_then(|()| fs::rename(&partial, path));
-    written
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
-        .with_context(|| format!("cannot write {}", path.display()))
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.path.join(RESULTS).display())
+    }
+
+    /// Saves the manifest, once the rows that it speaks of are safe.
+    pub fn save(&self, run: &Manifest) -> Result<()> {
+        self.results.sync_data().with_context(|| self.cannot_write())?;
+        run.save(&self.path)?;
+        if run.finished {
+            let _ = fs::remove_file(self.path.join(CHECKPOINT));
+        }
+        Ok(())
+    }
+
+    pub fn save_checkpoint(&self, attempts: &impl Serialize) -> Result<()> {
+        self.results.sync_data().with_context(|| self.cannot_write())?;
+        disk::write(&self.path.join(CHECKPOINT), &serde_json::to_vec(attempts)?)
+    }
+
+    /// A checkpoint that cannot be read costs only the time to attempt its instances again.
+    pub fn checkpoint<T: DeserializeOwned + Default>(&self) -> T {
+        fs::read(self.path.join(CHECKPOINT))
+            .ok()
+            .and_then(|json| serde_json::from_slice(&json).ok())
+            .unwrap_or_default()
+    }
 }

@@ -8,13 +8,15 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
 
-use super::{Conditions, write_atomically};
-use crate::dataset::{Fingerprint, Label};
+use super::Conditions;
+use crate::dataset::{Fingerprint, Format, Label};
+use crate::disk;
+use crate::puzzle::Promise;
 use crate::search::Limits;
 
 pub const MANIFEST: &str = "run.json";
 /// The version of a run folder's files. Every later tilebench must open folders of every earlier version.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -24,23 +26,47 @@ pub struct Manifest {
     pub started: Label,
     pub finished: bool,
     pub datasets: Vec<Fingerprint>,
-    pub algorithms: Vec<Entered>,
+    #[serde(rename = "algorithms")]
+    pub entrants: Vec<Profile>,
     pub repeats: usize,
     pub limits: Limits,
     pub shard: Option<Shard>,
+    /// How many shards were put together to make it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub merged_shards: Option<u64>,
     pub threads: usize,
     #[serde(flatten)]
     pub machine: Machine,
     pub conditions: Conditions,
+    /// The file also has those that follow from the other fields.
+    #[serde(default)]
+    pub warnings: Vec<Label>,
 }
 
+/// What is recorded of an entrant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entered {
+pub struct Profile {
     pub name: Label,
+    #[serde(default)]
+    pub promise: Promise,
     pub setup_ns: u64,
-    /// For an outside program, its format and its command.
+    /// For an outside program, its format and its command, and the most memory that it was seen to use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<Label>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_bytes: Option<u64>,
+}
+
+impl Profile {
+    /// The judge's format that it speaks. Its times are then shares of whole processes.
+    pub fn format(&self) -> Option<&'static Format> {
+        Format::named(self.program.as_ref()?.as_str().split_once(':')?.0)
+    }
+
+    pub fn add_usage(&mut self, setup_ns: u64, peak_bytes: Option<u64>) {
+        self.setup_ns = self.setup_ns.max(setup_ns);
+        self.peak_bytes = self.peak_bytes.max(peak_bytes);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +103,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// The place in the whole run of the shard's instance at `place`.
+    pub fn place_in_whole(self, place: u64) -> u64 {
+        place * self.count + self.number - 1
+    }
 
     pub fn share_of(self, instances: u64) -> u64 {
         (instances + 1).saturating_sub(self.number).div_ceil(self.count.max(1))
@@ -120,13 +151,32 @@ impl Manifest {
                 version <= FORMAT,
                 "it has format version {version}, and this tilebench knows up to {FORMAT}: upgrade it"
             );
-            Ok(serde_json::from_str(&text)?)
+            let mut run: Self = serde_json::from_str(&text)?;
+            if version == 1 {
+                for entrant in &mut run.entrants {
+                    entrant.promise = entrant.format().map_or(Promise::Smallest, |format| format.promise);
+                }
+            }
+            let about_machine = run.machine_warnings();
+            run.warnings.retain(|warning| !about_machine.contains(warning));
+            Ok(run)
         };
         load().with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
-        write_atomically(&folder.join(MANIFEST), (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+        let json = serde_json::to_string_pretty(&Self { warnings: self.all_warnings(), ..self.clone() })?;
+        disk::write(&folder.join(MANIFEST), (json + "\n").as_bytes())
+    }
+
+    pub fn entrant(&self, name: &str) -> Option<&Profile> {
+        self.entrants.iter().find(|entrant| entrant.name.as_str() == name)
+    }
+
+    /// How many instances in a row an entrant's times were measured together for.
+    pub fn measured_together(&self, entrant: &Profile) -> u64 {
+        let batch = entrant.format().map_or(1, |format| format.batch as u64);
+        if batch > 1 { batch * self.merged_shards.unwrap_or(1) } else { 1 }
     }
 
     /// How many instances the run has once it is finished.
@@ -137,31 +187,56 @@ impl Manifest {
     }
 
     pub fn rows(&self) -> u64 {
-        self.instances() * self.algorithms.len() as u64
+        self.instances() * self.entrants.len() as u64
     }
 
     /// The first thing, apart from the shard and the threads, that keeps two parts from making one run.
     pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
-        let entrants = |run: &Self| {
-            run.algorithms
-                .iter()
-                .map(|entered| (entered.name.clone(), entered.program.clone()))
-                .collect::<Vec<_>>()
-        };
+        let is_same = |(a, b): (&Profile, &Profile)| (&a.name, &a.program) == (&b.name, &b.program);
+        let pairs = || self.entrants.iter().zip(&other.entrants);
         [
             (self.datasets != other.datasets, "the datasets"),
-            (entrants(self) != entrants(other), "the algorithms"),
+            (self.entrants.len() != other.entrants.len() || !pairs().all(is_same), "the algorithms"),
+            (pairs().any(|(a, b)| a.promise != b.promise), "the promises"),
             (self.repeats != other.repeats, "the repeats"),
             (self.limits != other.limits, "the limits"),
-            (self.tool_version != other.tool_version, "the versions of tilebench"),
             (self.machine.debug_build != other.machine.debug_build, "the builds (debug and release)"),
         ]
         .into_iter()
         .find_map(|(differs, what)| differs.then_some(what))
     }
 
+    /// Takes in another part of the same run: a shard, or what a resume adds.
+    pub fn absorb(&mut self, part: &Self) {
+        const MIXED: &str = " and others";
+        self.conditions = self.conditions.and(part.conditions);
+        for (ours, theirs) in self.entrants.iter_mut().zip(&part.entrants) {
+            ours.add_usage(theirs.setup_ns, theirs.peak_bytes);
+        }
+        part.warnings.iter().for_each(|warning| self.warn(warning.as_str()));
+        let first_cpu = self.machine.cpu.as_str().trim_end_matches(MIXED).to_owned();
+        if first_cpu != part.machine.cpu.as_str() {
+            self.warn(&format!("a part of the run was timed on another processor, {}", part.machine.cpu));
+            self.machine.cpu = (first_cpu + MIXED).into();
+        }
+        if (&self.tool_version, self.format_version) != (&part.tool_version, part.format_version) {
+            self.warn("parts of the run were timed by different versions of tilebench");
+        }
+    }
+
+    pub fn warn(&mut self, warning: &str) {
+        let warning = Label::new(warning);
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn all_warnings(&self) -> Vec<Label> {
+        [self.warnings.clone(), self.machine_warnings()].concat()
+    }
+
     /// What makes the times less trustworthy, each with its remedy.
-    pub fn warnings(&self) -> Vec<String> {
+    fn machine_warnings(&self) -> Vec<Label> {
         let mut warnings = Vec::new();
         if self.machine.debug_build {
             warnings.push("this is a debug build, whose times mean little: build with --release".to_owned());
@@ -178,6 +253,6 @@ impl Manifest {
                 100.0 * share
             ));
         }
-        warnings
+        warnings.into_iter().map(Label::from).collect()
     }
 }

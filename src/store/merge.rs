@@ -4,29 +4,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::store::{Folder, Manifest, RowWriter, Rows, Shard};
+use super::{FORMAT, Folder, Manifest, RowWriter, Rows, Shard};
 
 /// Writes into `out` the run that `folders` are the shards of, with its rows in the dataset's order.
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     let shards = whole_set(folders)?;
     let mut merged = Manifest { shard: None, finished: false, ..shards[0].1.clone() };
-    for (_, shard) in &shards {
-        merged.conditions = merged.conditions.and(shard.conditions);
-        for (entered, theirs) in merged.algorithms.iter_mut().zip(&shard.algorithms) {
-            entered.setup_ns = entered.setup_ns.max(theirs.setup_ns);
-        }
-    }
-    if shards.iter().any(|(_, shard)| shard.machine.cpu != merged.machine.cpu) {
-        merged.machine.cpu = format!("{} and others", merged.machine.cpu).into();
-    }
+    shards[1..].iter().for_each(|(_, shard)| merged.absorb(shard));
+    merged.format_version = FORMAT;
+    merged.merged_shards = merged.merged_shards.or((shards.len() > 1).then_some(shards.len() as u64));
 
     // Checked before anything is written, so that a refusal leaves no half of a run behind.
     deal_back(&shards, &merged, |_| Ok(()))?;
     let mut folder = Folder::claim(out, false)?;
-    merged.save(out)?;
-    folder.keep(0)?;
+    folder.continue_rows(&merged, &mut std::iter::empty())?;
+    folder.save(&merged)?;
     deal_back(&shards, &merged, |rows| folder.append(&rows.into_bytes()))?;
-    Manifest { finished: true, ..merged }.save(out)
+    folder.save(&Manifest { finished: true, ..merged })
 }
 
 /// The shards in order, if each is there once and all belong together.
@@ -62,12 +56,13 @@ fn deal_back(
     run: &Manifest,
     mut sink: impl FnMut(RowWriter) -> Result<()>,
 ) -> Result<()> {
-    let mut readers = shards.iter().map(|(folder, _)| Rows::open(folder)).collect::<Result<Vec<_>>>()?;
-    let mut block = RowWriter::new();
+    let mut readers =
+        shards.iter().map(|(folder, shard)| Rows::open(folder, Some(shard))).collect::<Result<Vec<_>>>()?;
+    let mut block = RowWriter::new(FORMAT);
     // One more round, in which every shard must have ended.
     for (instance, turn) in (0..run.instances() + shards.len() as u64).zip((0..shards.len()).cycle()) {
         let group = readers[turn].next()?.unwrap_or_default();
-        let due = if instance < run.instances() { run.algorithms.len() } else { 0 };
+        let due = if instance < run.instances() { run.entrants.len() } else { 0 };
         ensure!(
             group.len() == due,
             "{} does not have the rows that its run.json says",
@@ -75,7 +70,7 @@ fn deal_back(
         );
         group.iter().for_each(|row| block.copy(row));
         if instance % 1024 == 0 {
-            sink(std::mem::replace(&mut block, RowWriter::new()))?;
+            sink(std::mem::replace(&mut block, RowWriter::new(FORMAT)))?;
         }
     }
     sink(block)

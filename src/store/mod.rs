@@ -7,7 +7,7 @@ mod merge;
 mod rows;
 
 pub use conditions::Conditions;
-pub use folder::{Folder, write_atomically};
-pub use manifest::{Entered, FORMAT, Machine, Manifest, Shard};
+pub use folder::Folder;
+pub use manifest::{FORMAT, Machine, Manifest, Profile, Shard};
 pub use merge::merge;
 pub use rows::{Row, RowWriter, Rows};

@@ -1,4 +1,4 @@
-//! results.csv: a row for each instance and algorithm.
+//! results.csv: a row for each instance and entrant.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,63 +7,97 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use csv::{ByteRecord, StringRecord};
+use strum::{Display, EnumCount, VariantArray};
 
-use crate::check::{Ruling, Status, Verdict, Witness};
-use crate::dataset::Label;
-use crate::puzzle::Claim;
-use crate::run::Checked;
+use super::Manifest;
+use crate::check::{Attempt, Status, Verdict, Witness};
+use crate::dataset::{Label, Record};
+use crate::puzzle::{Claim, Instance, notation};
 use crate::search::Counters;
 
 pub const RESULTS: &str = "results.csv";
-pub const HEADER: [&str; 15] = [
-    "dataset",
-    "id",
-    "size",
-    "start",
-    "goal",
-    "algorithm",
-    "status",
-    "length",
-    "path",
-    "verdict",
-    "expanded",
-    "generated",
-    "stored",
-    "time_ns",
-    "confirmed_by",
-];
+
+#[derive(Clone, Copy, PartialEq, Display, EnumCount, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Column {
+    Dataset,
+    Id,
+    Size,
+    Start,
+    Goal,
+    Algorithm,
+    Status,
+    Length,
+    Path,
+    Verdict,
+    Expanded,
+    Generated,
+    Stored,
+    TimeNs,
+    ConfirmedBy,
+    /// Not in format 1.
+    Optimal,
+}
+
+fn columns(format_version: u32) -> &'static [Column] {
+    &Column::VARIANTS[..Column::COUNT - usize::from(format_version == 1)]
+}
+
+pub fn header(format_version: u32) -> String {
+    columns(format_version).iter().map(Column::to_string).collect::<Vec<_>>().join(",") + "\n"
+}
 
 pub struct RowWriter {
     csv: csv::Writer<Vec<u8>>,
     row: ByteRecord,
+    columns: usize,
 }
 
 impl RowWriter {
-    pub fn new() -> Self {
-        Self { csv: csv::Writer::from_writer(Vec::new()), row: ByteRecord::new() }
+    pub fn new(format_version: u32) -> Self {
+        let columns = columns(format_version).len();
+        Self { csv: csv::Writer::from_writer(Vec::new()), row: ByteRecord::new(), columns }
     }
 
+    /// Writes an instance's rows: for each entrant, its name, its attempt and the verdict on that.
     #[inline]
-    pub fn write(&mut self, dataset: &Label, checked: &Checked, entrant: usize, name: &str, ruling: Ruling) {
-        let (row, attempt) = (&mut self.row, checked.attempt(entrant));
-        row.clear();
-        row.push_field(dataset.as_str().as_bytes());
-        checked.tagged.record.push_cells(row);
-        row.push_field(name.as_bytes());
-        row.push_field(<&str>::from(attempt.outcome.status()).as_bytes());
-        Claim::push_cells(attempt.outcome.claim(), "", row);
-        row.push_field(<&str>::from(ruling.verdict).as_bytes());
-        let Counters { expanded, generated, stored } = attempt.counters;
-        let time = if attempt.outcome.status() == Status::Unsupported { 0 } else { checked.time_ns(entrant) };
-        for number in [expanded, generated, stored, time] {
-            row.push_field(itoa::Buffer::new().format(number).as_bytes());
+    pub fn write<'a>(
+        &mut self,
+        dataset: &Label,
+        record: &Record,
+        optimal: Option<u64>,
+        attempts: impl Iterator<Item = (&'a str, Attempt, Verdict)>,
+    ) {
+        self.row.clear();
+        self.row.push_field(dataset.as_str().as_bytes());
+        record.push_cells(&mut self.row);
+        for (name, Attempt { outcome, counters, time_ns }, verdict) in attempts {
+            let row = &mut self.row;
+            row.truncate(Column::Algorithm as usize);
+            row.push_field(name.as_bytes());
+            row.push_field(<&str>::from(outcome.status()).as_bytes());
+            Claim::push_cells(outcome.claim(), "", row);
+            row.push_field(<&str>::from(verdict).as_bytes());
+            for number in [counters.expanded, counters.generated, counters.stored, time_ns] {
+                row.push_field(itoa::Buffer::new().format(number).as_bytes());
+            }
+            row.push_field(verdict.witness().map_or("", <&str>::from).as_bytes());
+            self.end_row(optimal);
         }
-        row.push_field(ruling.witness.map_or("", <&str>::from).as_bytes());
-        self.csv.write_byte_record(row).expect("memory can be written to");
     }
 
     pub fn copy(&mut self, row: &Row) {
-        self.csv.write_byte_record(row.cells.as_byte_record()).expect("memory can be written to");
+        self.row.clear();
+        self.row.extend(columns(1).iter().map(|&column| row.text(column)));
+        self.end_row(row.optimal);
+    }
+
+    #[inline]
+    fn end_row(&mut self, optimal: Option<u64>) {
+        let mut digits = itoa::Buffer::new();
+        self.row.push_field(optimal.map_or("", |length| digits.format(length)).as_bytes());
+        self.row.truncate(self.columns);
+        self.csv.write_byte_record(&self.row).expect("memory can be written to");
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -75,41 +109,41 @@ impl RowWriter {
 #[derive(Clone, Debug)]
 pub struct Row {
     cells: StringRecord,
+    /// By column: its place in the file.
+    places: [u16; Column::COUNT],
     pub status: Status,
     pub length: Option<u64>,
     pub verdict: Verdict,
     pub counters: Counters,
     pub time_ns: u64,
-    pub witness: Option<Witness>,
+    pub optimal: Option<u64>,
 }
 
 impl Row {
-    fn empty() -> Self {
-        let (status, verdict) = (Status::Unsupported, Verdict::Unchecked);
-        Self {
-            cells: StringRecord::new(),
-            status,
-            length: None,
-            verdict,
-            counters: Counters::default(),
-            time_ns: 0,
-            witness: None,
-        }
+    #[inline]
+    fn text(&self, column: Column) -> &str {
+        self.cells.get(self.places[column as usize].into()).unwrap_or("")
+    }
+
+    #[inline]
+    fn value<T: FromStr>(&self, column: Column) -> Result<T> {
+        self.text(column).parse().map_err(|_| anyhow!("`{:.80}` is no {column}", self.text(column)))
     }
 
     #[inline]
     fn parse(&mut self) -> Result<()> {
-        fn cell<T: FromStr>(cells: &StringRecord, column: usize) -> Result<T> {
-            cells[column].parse().map_err(|_| anyhow!("`{:.80}` is no {}", &cells[column], HEADER[column]))
-        }
-        fn optional<T: FromStr>(cells: &StringRecord, column: usize) -> Result<Option<T>> {
-            (!cells[column].is_empty()).then(|| cell(cells, column)).transpose()
-        }
-        let cells = &self.cells;
-        (self.status, self.length, self.verdict) = (cell(cells, 6)?, optional(cells, 7)?, cell(cells, 9)?);
-        self.counters =
-            Counters { expanded: cell(cells, 10)?, generated: cell(cells, 11)?, stored: cell(cells, 12)? };
-        (self.time_ns, self.witness) = (cell(cells, 13)?, optional(cells, 14)?);
+        let length = |column| (!self.text(column).is_empty()).then(|| self.value(column)).transpose();
+        (self.length, self.optimal) = (length(Column::Length)?, length(Column::Optimal)?);
+        (self.status, self.time_ns) = (self.value(Column::Status)?, self.value(Column::TimeNs)?);
+        self.verdict = match self.value(Column::Verdict)? {
+            Verdict::Ok(_) => Verdict::Ok(self.value(Column::ConfirmedBy)?),
+            verdict => verdict,
+        };
+        self.counters = Counters {
+            expanded: self.value(Column::Expanded)?,
+            generated: self.value(Column::Generated)?,
+            stored: self.value(Column::Stored)?,
+        };
         Ok(())
     }
 
@@ -118,37 +152,42 @@ impl Row {
     }
 
     pub fn dataset(&self) -> &str {
-        &self.cells[0]
+        self.text(Column::Dataset)
     }
 
     pub fn id(&self) -> &str {
-        &self.cells[1]
+        self.text(Column::Id)
     }
 
-    pub fn size(&self) -> &str {
-        &self.cells[2]
-    }
-
-    pub fn start(&self) -> &str {
-        &self.cells[3]
-    }
-
-    pub fn goal(&self) -> &str {
-        &self.cells[4]
-    }
-
-    pub fn algorithm(&self) -> &str {
-        &self.cells[5]
+    pub fn entrant(&self) -> &str {
+        self.text(Column::Algorithm)
     }
 
     pub fn path(&self) -> &str {
-        &self.cells[8]
+        self.text(Column::Path)
     }
 
-    /// The id, the size and the boards.
+    /// The id, the size and the boards, as they are written.
     #[inline]
-    pub fn instance(&self) -> [&str; 4] {
-        [self.id(), self.size(), self.start(), self.goal()]
+    pub fn key(&self) -> [&str; 4] {
+        [Column::Id, Column::Size, Column::Start, Column::Goal].map(|column| self.text(column))
+    }
+
+    pub fn instance(&self) -> Option<Instance> {
+        let board = |column| notation::parse(self.text(column), self.value(Column::Size).ok()).ok();
+        Instance::new(board(Column::Start)?, board(Column::Goal)?).ok()
+    }
+
+    /// Whether it has an answer that is not known to be wrong.
+    #[inline]
+    pub fn is_right(&self) -> bool {
+        self.status.is_answer() && !self.verdict.blames_solver()
+    }
+
+    /// Whether that answer is a path, or its length.
+    #[inline]
+    pub fn is_solved(&self) -> bool {
+        self.is_right() && self.status == Status::Solved
     }
 
     /// The answer in a few words.
@@ -160,33 +199,53 @@ impl Row {
     }
 }
 
-/// Reads rows back, an instance at a time.
-pub struct Rows {
+/// Reads rows back, an instance at a time. Columns are known by their names.
+pub struct Rows<'a> {
     csv: csv::Reader<Box<dyn Read + Send>>,
     name: String,
+    run: Option<&'a Manifest>,
     /// The latest instance's rows, then the first of the next, then spares.
     buffer: Vec<Row>,
     group_len: usize,
     has_next: bool,
 }
 
-impl Rows {
-    pub fn open(folder: &Path) -> Result<Self> {
+const ABSENT: u16 = u16::MAX;
+
+impl<'a> Rows<'a> {
+    pub fn open(folder: &Path, run: Option<&'a Manifest>) -> Result<Self> {
         let path = folder.join(RESULTS);
         let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        Self::new(Box::new(crate::dataset::read::decoded(file)), folder)
+        Self::new(Box::new(crate::dataset::read::decoded(file)), folder, run)
     }
 
-    pub fn new(input: Box<dyn Read + Send>, folder: &Path) -> Result<Self> {
+    pub(super) fn new(input: Box<dyn Read + Send>, folder: &Path, run: Option<&'a Manifest>) -> Result<Self> {
         let name = folder.join(RESULTS).display().to_string();
         let mut csv = csv::ReaderBuilder::new().buffer_capacity(1 << 16).from_reader(input);
         let header = csv.headers().with_context(|| format!("cannot read {name}"))?;
-        ensure!(
-            header == HEADER[..],
-            "{name} is not as a run wrote it: its first line should be {}",
-            HEADER.join(",")
-        );
-        let mut rows = Self { csv, name, buffer: Vec::new(), group_len: 0, has_next: false };
+        let mut places = [ABSENT; Column::COUNT];
+        for (&column, place) in Column::VARIANTS.iter().zip(&mut places) {
+            let found: Vec<_> =
+                (0..ABSENT).zip(header).filter(|(_, name)| *name == column.to_string()).collect();
+            let is_due = columns(run.map_or(1, |run| run.format_version)).contains(&column);
+            ensure!(
+                !is_due || !found.is_empty(),
+                "{name} is not as a run wrote it: it has no column `{column}`"
+            );
+            ensure!(found.len() < 2, "{name} is not as a run wrote it: it has two columns `{column}`");
+            *place = found.first().map_or(ABSENT, |&(place, _)| place);
+        }
+        let first = Row {
+            cells: StringRecord::new(),
+            places,
+            status: Status::Unsupported,
+            length: None,
+            verdict: Verdict::Unchecked,
+            counters: Counters::ZERO,
+            time_ns: 0,
+            optimal: None,
+        };
+        let mut rows = Self { csv, name, run, buffer: vec![first], group_len: 0, has_next: false };
         rows.has_next = rows.read(0)?;
         Ok(rows)
     }
@@ -194,7 +253,7 @@ impl Rows {
     #[inline]
     fn read(&mut self, place: usize) -> Result<bool> {
         if place == self.buffer.len() {
-            self.buffer.push(Row::empty());
+            self.buffer.push(self.buffer[0].clone());
         }
         let row = &mut self.buffer[place];
         let any =
@@ -218,12 +277,32 @@ impl Rows {
             let (group, next) = (&self.buffer[..self.group_len], &self.buffer[self.group_len]);
             // A dataset may hold the same instance twice, under the same id.
             let belongs = self.has_next
-                && group.iter().all(|row| row.algorithm() != next.algorithm())
-                && (next.instance(), next.dataset()) == (group[0].instance(), group[0].dataset());
+                && group.iter().all(|row| row.entrant() != next.entrant())
+                && (next.key(), next.dataset()) == (group[0].key(), group[0].dataset());
             if !belongs {
-                return Ok(Some(&self.buffer[..self.group_len]));
+                break;
             }
             self.group_len += 1;
         }
+        let group = &mut self.buffer[..self.group_len];
+        if group[0].places[Column::Optimal as usize] == ABSENT {
+            let optimal = optimal_in_format_1(group, self.run);
+            group.iter_mut().for_each(|row| row.optimal = optimal);
+        }
+        Ok(Some(group))
     }
+}
+
+/// The optimal length, as far as rows without a column for it show it.
+fn optimal_in_format_1(group: &[Row], run: Option<&Manifest>) -> Option<u64> {
+    let vouches = |row: &&Row| match row.verdict {
+        Verdict::Ok(Witness::Table | Witness::Dataset) => true,
+        Verdict::Ok(Witness::Replay) => false,
+        _ => {
+            let entrant = run.and_then(|run| run.entrant(row.entrant()));
+            row.is_solved() && entrant.is_none_or(|entrant| entrant.promise.is_optimal())
+        }
+    };
+    let is_disputed = group.iter().any(|row| row.verdict == Verdict::Disputed);
+    group.iter().filter(vouches).filter_map(|row| row.length).min().filter(|_| !is_disputed)
 }

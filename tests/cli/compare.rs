@@ -69,11 +69,36 @@ fn changed_failed_and_lost_answers_fail() {
 }
 
 #[test]
-fn only_a_node_limit_makes_a_limit_a_regression() {
-    let sandbox = with_cell(STATUS, "limit");
-    sandbox.run(0, "compare old new").has("a time or memory limit now stops 1 instance");
+fn a_limit_is_a_regression_unless_the_old_solve_was_close_to_it() {
+    let stopped = |times_as_long: u64| {
+        edited(|row| {
+            if row[1] == "7" && row[ALGORITHM] == "astar" {
+                "limit".clone_into(&mut row[STATUS]);
+                row[TIME] = (row[TIME].parse::<u64>().unwrap() * times_as_long).to_string();
+            }
+        })
+    };
+    stopped(3).run(1, "compare old new").has("astar no longer solves 1 instance");
+    let sandbox = stopped(2);
+    sandbox.run(0, "compare old new").has("close to a time or memory limit that now stops 1 instance");
     edit_manifest(&sandbox, |run| run["limits"]["nodes"] = 1.into());
     sandbox.run(1, "compare old new").has("astar no longer solves 1 instance");
+}
+
+#[test]
+fn a_gate_that_compared_nothing_does_not_pass() {
+    let sandbox = edited(|row| "limit".clone_into(&mut row[STATUS]));
+    for runs in ["old new", "new new", "new old"] {
+        let output = sandbox.run(1, &format!("compare {runs} --max-slowdown 10"));
+        assert!(!output.has("nothing was compared").stdout.contains("No regression"));
+    }
+}
+
+#[test]
+fn with_few_measurements_only_a_gross_slowdown_fails() {
+    let gate = "compare old new --max-slowdown 10";
+    scaled(TIME, 200).run(0, gate).has("cannot tell whether bfs-hash").has("too few");
+    scaled(TIME, 10_000).run(1, gate).has("bfs-hash is at least");
 }
 
 #[test]
@@ -96,6 +121,15 @@ fn more_than_one_percent_more_nodes_fail() {
 
 #[test]
 fn time_fails_only_when_asked_and_only_when_the_machine_cannot_explain_it() {
+    // Each instance twice, which makes enough for an interval.
+    let scaled = |column, percent| {
+        let sandbox = scaled(column, percent);
+        for file in ["old/results.csv", "new/results.csv"] {
+            let rows = sandbox.read(file);
+            sandbox.write(file, rows.clone() + rows.split_once('\n').unwrap().1);
+        }
+        sandbox
+    };
     let (sandbox, gate) = (scaled(TIME, 125), "compare old new --max-slowdown 10");
     sandbox.run(0, "compare old new").has("1.25x");
     sandbox.run(1, gate).has("bfs-hash is at least 2");

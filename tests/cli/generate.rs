@@ -111,3 +111,15 @@ fn what_cannot_be_made_is_refused_and_overwrites_nothing() {
     }
     assert_eq!(sandbox.read("kept.csv"), "kept");
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_old_file_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d/kept.csv", "kept");
+    let child = sandbox.spawn("generate --size 4x4 --goal snail --answers --count 100000000 -o d/kept.csv");
+    let files = || sandbox.path("d").read_dir().unwrap().count();
+    crate::common::wait_until(|| files() == 2);
+    crate::common::interrupt(&child);
+    assert_eq!((finish(child).status, files(), sandbox.read("d/kept.csv").as_str()), (130, 1, "kept"));
+}

@@ -18,18 +18,109 @@ fn the_rows_alone_are_enough() {
 }
 
 #[test]
-fn failures_are_drawn_and_missing_rows_are_not_called_passed() {
+fn failures_are_drawn() {
     let sandbox = edited(|row| row[9] = if row[1] == "2" { "wrong-end" } else { "ok" }.to_owned());
     sandbox.run(1, "report new").has("2 checks failed.");
     assert_eq!(sandbox.read("new/report.html").matches("class=\"board\"").count(), 2);
-    edited(|row| row.truncate(if row[1] == "2" { 0 } else { usize::MAX }))
-        .run(0, "report new")
-        .has("The run is unfinished.");
+}
+
+#[test]
+fn a_finished_run_whose_rows_are_cut_off_is_refused() {
+    let sandbox = edited(|row| row.truncate(if row[1] == "12" { 0 } else { usize::MAX }));
+    sandbox.refuses("report new", "new has 22 rows, but its run.json says that it finished with 24 rows");
+    sandbox.write(
+        "new/run.json",
+        sandbox.read("new/run.json").replace("\"finished\": true", "\"finished\": false"),
+    );
+    sandbox.run(0, "report new").has("The run is unfinished.");
+}
+
+#[test]
+fn columns_are_known_by_name() {
+    let sandbox = edited(|_| ());
+    let reversed = |line: &str| format!("note,{}\r\n", line.rsplit(',').collect::<Vec<_>>().join(","));
+    sandbox
+        .write("new/results.csv", sandbox.read("old/results.csv").lines().map(reversed).collect::<String>());
+    assert_eq!(sandbox.run(0, "report new").stdout, sandbox.run(0, "report old").stdout);
+    sandbox.write("new/results.csv", sandbox.read("old/results.csv").replace("time_ns", "time"));
+    sandbox.refuses("report new", "it has no column `time_ns`");
 }
 
 #[test]
 fn equal_times_are_no_clear_difference() {
-    edited(|row| row[13] = "1000".to_owned()).run(0, "report new").has("no clear difference");
+    let sandbox = edited(|row| row[13] = "1000".to_owned());
+    let rows = sandbox.read("new/results.csv");
+    sandbox.write("twice/results.csv", rows.clone() + rows.split_once('\n').unwrap().1);
+    sandbox.run(0, "report twice").has("no clear difference");
+}
+
+#[test]
+fn one_algorithms_limit_takes_nothing_from_anothers_figures() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --seed 1 --goal blank-last --depth 2..24 --per-depth 3 -o d.csv");
+    let output = sandbox.run(0, "run d.csv -a bfs-cantor,astar --node-limit 9000 --out both");
+    sandbox.run(0, "run d.csv -a astar --out alone");
+    let of_astar = |file: &str| {
+        let rows = sandbox.rows(file).into_iter().filter(|row| row["algorithm"] == "astar");
+        rows.map(|row| [row["compared"].clone(), row["mean_expanded"].clone()]).collect::<Vec<_>>()
+    };
+    assert_eq!(of_astar("both/summary.csv"), of_astar("alone/summary.csv"));
+    assert_eq!(of_astar("both/by_depth.csv"), of_astar("alone/by_depth.csv"));
+    assert!(
+        output.has("of the instances that it solved").stdout.lines().nth(2).unwrap().starts_with("astar")
+    );
+
+    // The first line of each curve has a point for each depth.
+    let chart = sandbox.read("both/charts/nodes-by-depth.svg");
+    let points: Vec<_> = chart
+        .split("<polyline points=\"")
+        .skip(1)
+        .step_by(2)
+        .map(|line| line.split('"').next().unwrap().split(' ').count())
+        .collect();
+    let whole = sandbox.rows("both/by_depth.csv").iter().take_while(|row| row["solved"] == "3").count();
+    assert!((10..20).contains(&whole));
+    assert_eq!(points, [whole, 23]);
+}
+
+#[test]
+fn unsolvable_instances_are_no_solves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.txt", "21345678X\n12X453786\n21345678X\n");
+    sandbox
+        .run(0, "run d.txt --goal blank-last -a astar --out o")
+        .has("3 instances, 2 of them unsolvable")
+        .has(" 1/1 ");
+    let summary = &sandbox.rows("o/summary.csv")[0];
+    assert_eq!(
+        ["compared", "unsolvable", "mean_expanded"].map(|column| &summary[column]),
+        ["1", "2", "2.000"]
+    );
+}
+
+#[test]
+fn warnings_are_kept_with_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.txt", "283104765\n".repeat(10) + "8672543X1\n");
+    sandbox.run(0, "run d.txt --goal blank-last -a bfs,idastar-pdb --baseline bfs --node-limit 9000 --threads 1000 --out o");
+    sandbox.run(0, "report o");
+    for file in ["o/run.json", "o/summary.md", "o/report.html"] {
+        for warning in
+            ["solvable with --goal snail", "the baseline bfs solved nothing in d.txt", "1000 threads share"]
+        {
+            assert_eq!(sandbox.read(file).matches(warning).count(), 1, "{warning} in {file}");
+        }
+    }
+}
+
+#[test]
+fn a_disputed_length_is_not_called_optimal() {
+    let sandbox = Sandbox::new();
+    let board = "1 2 3 4/5 6 0 7/9 10 11 8,blank-last";
+    sandbox.write("d.csv", format!("start,goal,length\n{board},1\n{board},2\n"));
+    sandbox.run(1, "run d.csv -a astar --out o");
+    assert_eq!(sandbox.column("o/results.csv", "optimal"), ["", "2"]);
+    assert_eq!(sandbox.column("o/by_depth.csv", "instances"), ["1"]);
 }
 
 #[test]

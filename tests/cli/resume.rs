@@ -69,8 +69,56 @@ fn a_killed_run_leaves_no_lock_and_a_live_one_keeps_its_folder() {
     child.kill().unwrap();
     finish(child);
     sandbox.refuses("compare o o", "unfinished");
-    sandbox.run(0, run);
+    sandbox.run(1, run).has("Nothing was answered.");
     assert_eq!(sandbox.column("o/results.csv", "status"), ["limit"]);
+}
+
+#[test]
+fn a_run_holds_on_to_its_dataset_whatever_happens_to_the_file() {
+    let sandbox = with_dataset(100_000);
+    let child = sandbox.spawn(&format!("{RUN} --out o"));
+    let starts = sandbox.column("d.csv", "start");
+    wait_until(|| sandbox.path("o/run.json").exists());
+    sandbox.write("d.csv", sandbox.run(0, "generate --seed 2 --count 100000").stdout);
+    finish(child).has("All checks passed.");
+    assert!(sandbox.column("o/results.csv", "start").iter().step_by(2).eq(&starts));
+}
+
+/// The stored run of format 1, as if it had been stopped after five instances.
+fn unfinished_in_format_1() -> (Sandbox, &'static str) {
+    let sandbox = Sandbox::new();
+    let manifest =
+        include_str!("../fixtures/run-v1/run.json").replace("\"finished\": true", "\"finished\": false");
+    let build = format!("\"debug_build\": {}", cfg!(debug_assertions));
+    sandbox
+        .write("o/run.json", manifest.replace("\"debug_build\": false", &build).replace("AMD EPYC", "Z80"));
+    let rows = include_str!("../fixtures/run-v1/results.csv").split_inclusive('\n').take(11);
+    sandbox.write("o/results.csv", rows.collect::<String>());
+    sandbox.write("dataset.csv", include_str!("../fixtures/run-v1/dataset.csv"));
+    (sandbox, "run dataset.csv -a bfs-hash,astar --threads 1 --out o --resume")
+}
+
+#[test]
+fn a_run_of_format_1_resumes_and_merges_and_a_change_of_processor_is_recorded() {
+    let (sandbox, resume) = unfinished_in_format_1();
+    sandbox
+        .run(0, resume)
+        .has("24 answers confirmed")
+        .has("timed on another processor")
+        .has("different versions");
+    assert!(sandbox.read("o/run.json").contains("Z80 and others"));
+    sandbox.run(0, "report o --out copy").has("timed on another processor");
+    assert_eq!(sandbox.column("copy/results.csv", "optimal"), sandbox.column("o/results.csv", "length"));
+    sandbox.run(0, "compare o copy");
+}
+
+#[test]
+fn rows_of_another_dataset_are_not_resumed() {
+    let (sandbox, resume) = unfinished_in_format_1();
+    let rows = sandbox.read("o/results.csv").replace("83614275X", "38614257X");
+    sandbox.write("o/results.csv", &rows);
+    sandbox.refuses(resume, "line 4 of o");
+    assert_eq!(sandbox.read("o/results.csv"), rows);
 }
 
 #[cfg(unix)]

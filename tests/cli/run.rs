@@ -8,7 +8,7 @@ fn the_main_job_needs_no_arguments() {
     sandbox
         .run(0, "run --repeats 1")
         .has("All checks passed.")
-        .has("2,200 answers confirmed: 2,200 by the table.");
+        .has("2,200 answers confirmed: 2,000 by the table, 200 by another algorithm.");
     let folder = std::fs::read_dir(sandbox.path("reports")).unwrap().next().unwrap().unwrap().path();
     let file = |name: &str| folder.join(name).to_str().unwrap().to_owned();
 
@@ -24,7 +24,7 @@ fn the_main_job_needs_no_arguments() {
             ["id", "start", "goal", "length", "path"].iter().all(|&column| row[column] == expected[column])
         }));
     }
-    assert_eq!(sandbox.column(&file("summary.csv"), "ok_by_table"), ["200"; 11]);
+    assert_eq!(sandbox.column(&file("summary.csv"), "ok_by_table")[..10], ["200"; 10]);
 }
 
 #[test]
@@ -63,8 +63,17 @@ fn a_run_is_never_overwritten() {
     let rows = sandbox.read("o/results.csv");
     sandbox.refuses("run -a astar --out o", "already holds a run");
     assert_eq!(sandbox.read("o/results.csv"), rows);
-    sandbox.write("mine/summary.csv", "kept");
-    sandbox.refuses("run -a astar --out mine", "already holds a summary.csv");
+    for (number, file) in
+        ["summary.csv", "charts/time-by-depth.svg", "failure-1.csv", "run.json"].iter().enumerate()
+    {
+        sandbox.write(&format!("{number}/{file}"), "kept");
+        for command in ["run -a astar", "report o"] {
+            sandbox.refuses(&format!("{command} --out {number}"), "which would be overwritten");
+        }
+        assert_eq!(sandbox.read(&format!("{number}/{file}")), "kept");
+    }
+    sandbox.write("mine/charts/other.svg", "kept");
+    sandbox.run(0, "run -a astar --out mine");
 }
 
 #[test]
@@ -99,8 +108,8 @@ fn every_search_stops_at_every_limit() {
         [("nodes", "--node-limit 5000"), ("time", "--time-limit 5ms"), ("memory", "--memory-limit 64KiB")]
     {
         sandbox
-            .run(0, &format!("run hard.csv -a {searches} {limit} --out {out}"))
-            .has("not everything was checked")
+            .run(1, &format!("run hard.csv -a {searches} {limit} --out {out}"))
+            .has("Nothing was answered.")
             .has("8 solves stopped");
         assert_eq!(sandbox.column(&format!("{out}/results.csv"), "status"), ["limit"; 8]);
         assert_eq!(sandbox.column(&format!("{out}/results.csv"), "verdict"), ["unchecked"; 8]);
@@ -109,15 +118,39 @@ fn every_search_stops_at_every_limit() {
 }
 
 #[test]
-fn a_limit_does_not_spoil_the_next_solve_and_times_are_of_what_all_solved() {
+fn a_limit_does_not_spoil_the_next_solve() {
     let sandbox = Sandbox::new();
+    sandbox.run(0, "run -a bfs-cantor,astar --node-limit 20000 --out o");
+    let solved = sandbox.column("o/summary.csv", "ok_by_table");
+    assert!((1..200).contains(&solved[0].parse::<u32>().unwrap()) && solved[1] == "200");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_addresses_is_a_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hard.csv", HARD);
+    let run =
+        "ulimit -v 400000; exec $0 run hard.csv -a bfs,bfs-hash,bidirectional,astar --threads 2 --out o";
+    crate::common::finish(sandbox.script(run)).has("4 solves stopped by a limit");
+}
+
+#[test]
+fn an_algorithm_that_answers_nothing_is_refused_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hard.csv", HARD);
+    sandbox.refuses("run hard.csv -a astar,table --out o", "table can attempt none of the instances");
+    assert!(!sandbox.path("o").exists());
+    sandbox.write("d.txt", "8672543X1\n");
     sandbox
-        .run(0, "run -a bfs-cantor,astar,idastar-pdb-large --node-limit 20000 --out o")
-        .has("solved by every algorithm that solved any");
-    let summary = sandbox.rows("o/summary.csv");
-    assert!((1..200).contains(&summary[0]["solved"].parse::<u32>().unwrap()));
-    assert_eq!([&summary[1]["solved"], &summary[1]["compared"]], ["200", &summary[0]["solved"]]);
-    assert_eq!([&summary[2]["unsupported"], &summary[2]["mean_ns"]], ["200", ""]);
+        .run(0, "run d.txt --goal blank-last -a bfs,idastar-pdb --node-limit 9000")
+        .has("\nbfs answered nothing.");
+}
+
+#[test]
+fn the_table_does_not_confirm_itself() {
+    let output = Sandbox::new().run(0, "run -a table");
+    assert!(!output.has("200 answers unchecked").stdout.contains("passed"));
 }
 
 #[test]

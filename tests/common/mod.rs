@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 pub struct Sandbox {
@@ -51,9 +51,18 @@ impl Sandbox {
 
     /// `arguments` is split as a shell would, and may end in `< FILE`.
     pub fn spawn(&self, arguments: &str) -> Child {
+        self.start(&self.program, arguments)
+    }
+
+    /// Starts a script of bash, in which `$0` is the program.
+    pub fn script(&self, script: &str) -> Child {
+        self.start("bash".as_ref(), &shlex::try_join(["-c", script, self.program.to_str().unwrap()]).unwrap())
+    }
+
+    fn start(&self, program: &Path, arguments: &str) -> Child {
         let (arguments, input) =
             arguments.split_once(" < ").map_or((arguments, None), |(before, file)| (before, Some(file)));
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new(program);
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(&self.folder)
@@ -103,8 +112,12 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 
 #[cfg(unix)]
 pub fn interrupt(child: &Child) {
-    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT)
-        .unwrap();
+    signal(child, rustix::process::Signal::INT);
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }
 
 impl Output {

@@ -6,24 +6,29 @@ use rustix::process::{Pid, test_kill_process};
 use crate::common::{Output, Sandbox, finish, interrupt, wait_until};
 use crate::test;
 
-fn program(format: &str, fault: &str) -> String {
+pub fn program(format: &str, fault: &str) -> String {
     shlex::try_join([std::env::current_exe().unwrap().to_str().unwrap(), "program", format, fault]).unwrap()
 }
 
-fn judge(status: i32, format: &str, fault: &str, options: &str) -> (Sandbox, Output) {
+pub fn judge(status: i32, format: &str, fault: &str, options: &str) -> (Sandbox, Output) {
     let sandbox = Sandbox::new();
     let output = sandbox.run(
         status,
         &format!("judge --format {format} --seed 1 --out o {options} -- {}", program(format, fault)),
     );
-    assert!(
-        sleepers(&sandbox).into_iter().all(|pid| test_kill_process(pid).is_err()),
-        "a process was left running"
-    );
+    assert_none_left(&sandbox);
     (sandbox, output)
 }
 
-fn sleepers(sandbox: &Sandbox) -> Vec<Pid> {
+#[track_caller]
+pub fn assert_none_left(sandbox: &Sandbox) {
+    assert!(
+        sleepers(sandbox).into_iter().all(|pid| test_kill_process(pid).is_err()),
+        "a process was left running"
+    );
+}
+
+pub fn sleepers(sandbox: &Sandbox) -> Vec<Pid> {
     let names =
         sandbox.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     names.filter_map(|name| Pid::from_raw(name.strip_prefix("asleep-")?.parse().ok()?)).collect()
@@ -43,8 +48,8 @@ pub fn tests() -> Vec<Trial> {
         ("hdu3567", "first-only", "", "missing output", &[0, 0]),
         ("hdu3567", "extra", "", "extra output after the last answer: `done`", &[0]),
         ("hdu3567", "crash", "", "SIGABRT", &[4]),
-        ("hdu1043", "hang", "--time-limit 700ms", "FAILED time limit", &[3]),
-        ("hdu1043", "never-reads", "--time-limit 300ms", "FAILED time limit", &[0]),
+        ("hdu1043", "hang", "--time-limit 400ms", "FAILED time limit", &[3]),
+        ("hdu1043", "never-reads", "--time-limit 200ms", "FAILED time limit", &[0]),
         ("hdu1043", "flood", "", "output limit", &[0]),
         ("hdu1043", "hog", "--memory-limit 100MiB", "FAILED memory limit", &[0]),
         ("poj1077", "child", "", "left a child process running", &[0]),
@@ -61,7 +66,17 @@ pub fn tests() -> Vec<Trial> {
         test("program::a_rare_fault_is_found_and_can_be_repeated", rare_fault),
         test("program::each_format_has_its_own_rule", each_rule),
         test("program::what_cannot_start_is_an_error", cannot_start),
-        test("program::ctrl_c_leaves_nothing_running", ctrl_c),
+        test("program::ctrl_c_while_shrinking_keeps_the_failure", ctrl_c_while_shrinking),
+        test("program::an_empty_path_may_come_before_an_unsolvable_case", || {
+            let solve =
+                format!("{} solve --format uva10181 -a idastar-conflict", env!("CARGO_BIN_EXE_tilebench"));
+            Sandbox::new().run(0, &format!("judge --seed 4 --count 100 --format uva10181 -- {solve}"));
+        }),
+        test("program::a_slow_batch_blames_no_case", slow_batch),
+        test("program::gets_no_case_beyond_the_judges_depth", beyond_the_depth),
+        test("program::is_held_to_its_worst_pass", worst_pass),
+        test("program::that_now_hangs_is_a_regression", now_hangs),
+        test("program::is_timed_by_whole_processes", whole_processes),
         test("program::is_not_charged_with_the_judges_own_memory", || {
             judge(0, "hdu3567", "none", "--count 10000 --memory-limit 20MiB").1.has("Accepted");
         }),
@@ -101,20 +116,83 @@ fn cannot_start() {
     sandbox.refuses("judge --format p1379 -- ./missing", "cannot start `./missing`");
     sandbox.refuses("judge --format p1379 -- 'true; true'", "cannot start");
     sandbox.refuses(
-        "run -a table --program mine=./missing --program-format p1379 --out o",
+        "run -a table --program mine=./missing --program-format hdu3567 --out o",
         "cannot start `./missing`",
     );
     assert!(!sandbox.path("o").exists());
 }
 
-fn ctrl_c() {
+fn ctrl_c_while_shrinking() {
     let sandbox = Sandbox::new();
-    let child = sandbox
-        .spawn(&format!("judge --format p1379 --time-limit 1h -- {}", program("p1379", "never-reads")));
+    let program = program("hdu3567", "wrong-then-stuck");
+    let child = sandbox.spawn(&format!("judge --format hdu3567 --time-limit 1h --out o -- {program}"));
     wait_until(|| !sleepers(&sandbox).is_empty());
     interrupt(&child);
-    assert_eq!(finish(child).status, 130);
-    assert!(sleepers(&sandbox).into_iter().all(|pid| test_kill_process(pid).is_err()));
+    assert_eq!(finish(child).has("FAILED not-shortest").has("interrupted at 200 cases").status, 1);
+    assert_eq!(sandbox.read("o/input.txt").lines().count(), 401);
+    assert_none_left(&sandbox);
+}
+
+fn slow_batch() {
+    let (_, output) = judge(1, "hdu3567", "slow", "--count 100 --time-limit 800ms");
+    output.has("FAILED time limit").has("no one case is to blame").has(" of 100 cases when it was stopped");
+    assert!(
+        !output.stdout.contains("fails:") && !output.stdout.contains("answers to 0 of"),
+        "{}",
+        output.stdout
+    );
+}
+
+/// The option that enters a program in a run.
+fn entered(name: &str, format: &str, fault: &str) -> String {
+    format!("--program \"{name}={}\"", program(format, fault))
+}
+
+fn beyond_the_depth() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --seed 1 --size 4x4 --goal blank-last --depth 45..46 --per-depth 1 -o d.csv");
+    let programs = ["one", "twin"].map(|name| entered(name, "uva10181", "longer")).join(" ");
+    sandbox.run(
+        0,
+        &format!("run d.csv -a bfs --node-limit 1 {programs} --program-format uva10181 --repeats 1 --out o"),
+    );
+    let rows = sandbox.rows("o/results.csv");
+    let cells =
+        |row: usize| ["status", "length", "confirmed_by", "optimal"].map(|column| rows[row][column].as_str());
+    assert_eq!([cells(1), cells(2)], [["solved", "47", "replay", ""]; 2], "legal paths confirm no length");
+    assert_eq!(cells(4), ["unsupported", "", "", ""]);
+}
+
+fn worst_pass() {
+    let sandbox = Sandbox::new();
+    let mine = entered("mine", "hdu3567", "tires");
+    sandbox
+        .run(0, &format!("run -a table {mine} --program-format hdu3567 --threads 1 --time-limit 1s"))
+        .has("mine answered nothing");
+    assert_eq!(sleepers(&sandbox).len(), 1, "a limit is not waited for twice");
+}
+
+fn now_hangs() {
+    let sandbox = Sandbox::new();
+    for fault in ["none", "never-reads"] {
+        let mine = entered("mine", "hdu3567", fault);
+        sandbox
+            .run(0, &format!("run -a table {mine} --program-format hdu3567 --time-limit 1s --out {fault}"));
+    }
+    sandbox.run(1, "compare none never-reads").has("mine no longer solves 200 instances");
+}
+
+fn whole_processes() {
+    let sandbox = Sandbox::new();
+    let mine = entered("mine", "hdu3567", "naps");
+    sandbox.run(
+        0,
+        &format!("run -a astar {mine} --program-format hdu3567 --repeats 1 --baseline astar --out o"),
+    );
+    let summary = &sandbox.rows("o/summary.csv")[1];
+    assert!(summary["mean_ns"].parse::<u64>().unwrap() * 200 >= 1_300_000_000, "its start-up counts");
+    assert_eq!(summary["speed_low"], "", "one process gives no interval");
+    assert!(!sandbox.read("o/charts/time-by-depth.svg").contains(">mine<"));
 }
 
 fn in_a_comparison() {
@@ -122,7 +200,7 @@ fn in_a_comparison() {
     sandbox.write("d.csv", "start,goal\n12X453786,12345678X\n564178X23,7568X4123\n21345678X,12345678X\n");
     let [good, bad] = ["none", "longer"].map(|fault| program("hdu3567", fault));
     let output = sandbox.run(1, &format!("run d.csv -a astar --program \"good={good}\" --program \"bad={bad}\" --program-format hdu3567 --out o"));
-    output.has("bad is wrong").has("good is timed by the process");
+    output.has("bad is wrong").has("shared equally among its cases: good, bad");
     assert_eq!(
         sandbox.column("o/results.csv", "verdict"),
         ["ok", "ok", "ok", "ok", "ok", "not-shortest", "ok", "unchecked", "unchecked"]

@@ -5,9 +5,12 @@
 mod common;
 #[cfg(unix)]
 mod judging;
+#[cfg(target_os = "linux")]
+mod processes;
 #[cfg(unix)]
 mod programs;
 mod solvers;
+mod timing;
 mod verdicts;
 
 use std::process::ExitCode;
@@ -22,9 +25,11 @@ fn main() -> ExitCode {
         Some("program") => return programs::main(&words[1], &words[2]),
         _ => {}
     }
-    let tests = verdicts::tests().into_iter();
+    let tests = verdicts::tests().into_iter().chain(timing::tests());
     #[cfg(unix)]
     let tests = tests.chain(judging::tests());
+    #[cfg(target_os = "linux")]
+    let tests = tests.chain(processes::tests());
     libtest_mimic::run(&Arguments::from_args(), tests.collect()).exit_code()
 }
 

@@ -1,9 +1,11 @@
 //! Contestants' programs, each with one fault.
 
+use std::fs::File;
 use std::io::Write;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
+use rustix::time::{ClockId, clock_gettime};
 use tilebench::{Answer, Board, Instance, Move, Path, Registry};
 
 use crate::solvers::bidirectional;
@@ -52,6 +54,21 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
             let mut command = Command::new(std::env::current_exe().unwrap());
             drop(command.args(["program", format, "never-reads"]).stdin(Stdio::null()).spawn().unwrap());
         }
+        "setsid" => {
+            let program = std::env::current_exe().unwrap();
+            let mut command = Command::new("setsid");
+            drop(
+                command
+                    .arg(program)
+                    .args(["program", format, "never-reads"])
+                    .stdin(Stdio::null())
+                    .spawn()
+                    .unwrap(),
+            );
+        }
+        // After a process to warm up with and one for the first pass.
+        "tires" if ["first", "second"].iter().all(|name| File::create_new(name).is_err()) => sleep(),
+        "naps" => std::thread::sleep(Duration::from_millis(1300)),
         "hog" => {
             let _memory = std::hint::black_box(vec![1_u8; 200 << 20]);
             sleep();
@@ -73,6 +90,14 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
         };
         let path = match fault {
             "hang" if right.len() >= 3 => sleep(),
+            "slow" => {
+                out.flush().unwrap();
+                let cpu = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap();
+                while cpu() < Duration::from_millis(10) * number {}
+                right.clone()
+            }
+            "wrong-then-stuck" if cases.len() == 1 => sleep(),
+            "wrong-then-stuck" => with_detour(case, &right),
             "crash" if right.len() >= 4 => {
                 std::io::stderr().write_all(b"last words\n").unwrap();
                 std::process::abort()

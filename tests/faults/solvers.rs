@@ -1,6 +1,11 @@
 //! Solvers and heuristics with the faults that public solutions have.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::fs::File;
+use std::io::Write;
+use std::sync::Once;
+use std::thread::sleep;
+use std::time::Duration;
 
 use tilebench::{
     Algorithm, Answer, Board, Heuristic, Instance, Limit, Manhattan, Meter, Move, Path, Registry, Slide,
@@ -9,6 +14,10 @@ use tilebench::{
 
 /// The one 2x3 board that some of the solvers get wrong.
 pub const VICTIM: &str = "X53412";
+
+fn is_victim(instance: Instance) -> bool {
+    instance.to_string() == format!("{VICTIM} -> 12345X")
+}
 
 /// A solver that knows about parity, and otherwise does as it is told.
 struct Faulty<F>(F);
@@ -26,7 +35,7 @@ fn faulty(name: &str, solve: impl FnMut(Instance) -> Answer + Clone + Send + Syn
 /// A right solver, whose answer to the victim is spoilt.
 fn spoilt(name: &str, spoil: fn(Path) -> Answer) -> Algorithm {
     faulty(name, move |instance| match right(instance) {
-        Answer::Path(path) if instance.to_string() == format!("{VICTIM} -> 12345X") => spoil(path),
+        Answer::Path(path) if is_victim(instance) => spoil(path),
         answer => answer,
     })
 }
@@ -135,6 +144,58 @@ impl Heuristic for NeverUpdated {
     }
 }
 
+/// Manhattan distance times `FACTOR`, plus `MORE`.
+struct Overestimates<const FACTOR: u8, const MORE: u8>(Manhattan);
+
+impl<const FACTOR: u8, const MORE: u8> Heuristic for Overestimates<FACTOR, MORE> {
+    const CONSISTENT: bool = false;
+
+    fn new(goal: Board) -> Self {
+        Self(Manhattan::new(goal))
+    }
+
+    fn estimate(&self, board: Board) -> u8 {
+        self.0.estimate(board) * FACTOR + MORE
+    }
+}
+
+/// Says that it was interrupted when it meets the victim.
+struct Quitter;
+
+impl Solver for Quitter {
+    fn solve(&mut self, instance: Instance, _meter: &mut Meter) -> Result<Answer, Limit> {
+        if is_victim(instance) { Err(Limit::Interrupted) } else { Ok(right(instance)) }
+    }
+}
+
+/// A right solver that first does something of its own.
+fn right_after(name: &str, first: impl Fn(Instance) + Clone + Send + Sync + 'static) -> Algorithm {
+    faulty(name, move |instance| {
+        first(instance);
+        right(instance)
+    })
+}
+
+/// Notes every instance that it sees in a file.
+fn note(instance: Instance) {
+    let mut file = File::options().append(true).create(true).open("seen.txt").unwrap();
+    file.write_all(format!("{instance}\n").as_bytes()).unwrap();
+}
+
+/// Takes a while over every instance, and stays at the victim for as long as there is a file `hold`.
+fn dawdle(instance: Instance) {
+    note(instance);
+    sleep(Duration::from_millis(20));
+    while is_victim(instance) && std::fs::exists("hold").unwrap() {
+        sleep(Duration::from_millis(20));
+    }
+}
+
+fn build_tables(_: Instance) {
+    static TABLES: Once = Once::new();
+    TABLES.call_once(|| sleep(Duration::from_secs(2)));
+}
+
 pub fn registry() -> Registry {
     let mut never_cleared = HashSet::new();
     let algorithms = [
@@ -154,6 +215,15 @@ pub fn registry() -> Registry {
         spoilt("stops-early", |path| Answer::Path(path.moves().take(2).collect())),
         spoilt("gives-up", |_| Answer::Unsolvable),
         spoilt("panics", |_| panic!("on purpose")),
+        Algorithm::solver("quits", || Quitter),
+        right_after("hangs", |instance| {
+            sleep(if is_victim(instance) { Duration::MAX } else { Duration::ZERO });
+        }),
+        right_after("notes", note),
+        right_after("dawdles", dawdle),
+        right_after("lazy", build_tables),
+        Algorithm::idastar::<Overestimates<1, 1>>("plus-one"),
+        Algorithm::idastar::<Overestimates<3, 0>>("tripled"),
         Algorithm::astar::<CountsTheBlank>("counts-the-blank"),
         Algorithm::idastar::<NeverUpdated>("never-updated"),
     ];

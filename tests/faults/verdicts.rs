@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use libtest_mimic::Trial;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, finish};
 use crate::solvers::VICTIM;
 use crate::test;
 
-fn sandbox() -> Sandbox {
+pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::of(std::env::current_exe().unwrap());
     sandbox.write("d.csv", Sandbox::new().run(0, "generate --size 2x3 --all").stdout);
     sandbox
@@ -26,6 +26,7 @@ pub fn tests() -> Vec<Trial> {
         ("stops-early", "wrong-end", Some("its path does not end at the goal")),
         ("gives-up", "wrong-solvability", Some("the pair is solvable")),
         ("panics", "no-answer", Some("on purpose")),
+        ("quits", "no-answer", Some("though nothing interrupted it")),
     ];
     let caught = faults.map(|(name, verdict, reason)| {
         test(&format!("solver::{name}"), move || is_caught(name, verdict, reason))
@@ -34,6 +35,8 @@ pub fn tests() -> Vec<Trial> {
         test("solver::a_right_one_passes", a_right_one_passes),
         test("solver::two_that_agree_do_not_outvote_a_better_path", two_that_agree),
         test("solver::verify_renames_tiles", verify_renames_tiles),
+        test("solver::one_that_never_comes_back_is_named", never_comes_back),
+        test("heuristic::one_that_overestimates_ends_with_a_path", overestimates),
         test("heuristic::counting_the_blank_is_caught", counting_the_blank),
         test("heuristic::a_wrong_update_is_caught", || {
             sandbox().run(1, "verify --size 2x2 -a never-updated").has("NeverUpdated is updated wrongly");
@@ -95,4 +98,25 @@ fn counting_the_blank() {
         .has("CountsTheBlank is not admissible")
         .has("is at distance 1, but the estimate is 2")
         .has("CountsTheBlank is not consistent");
+}
+
+fn never_comes_back() {
+    let sandbox = sandbox();
+    let commands = ["run d.csv --threads 1 --out o", "verify --size 2x3", "solve X53/412"];
+    let children = commands.map(|command| sandbox.spawn(&format!("{command} -a hangs --time-limit 2s")));
+    for output in children.map(finish) {
+        assert_eq!(output.has(&format!("hangs is still at {VICTIM} -> 12345X")).status, 1);
+    }
+    let victim =
+        sandbox.rows("d.csv").iter().position(|row| row["start"] == VICTIM && row["goal"] == "12345X");
+    assert!((victim.unwrap() / 2..=victim.unwrap()).contains(&sandbox.rows("o/results.csv").len()));
+}
+
+fn overestimates() {
+    let sandbox = sandbox();
+    sandbox.run(0, "solve 1234X5786 -a plus-one --node-limit 1000000").has("path:   rd");
+    sandbox
+        .run(1, "run -a plus-one,tripled --node-limit 100000000 --repeats 1 --out o")
+        .has("tripled is wrong");
+    assert!(sandbox.column("o/results.csv", "status").iter().all(|status| status == "solved"));
 }

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use crate::dataset::Cases;
 use crate::progress::Progress;
 use crate::puzzle::{Instance, Move};
-use crate::search::heuristic::Estimator;
+use crate::search::heuristic::Built;
+use crate::search::kernel::step::Steps;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Audit {
@@ -24,18 +25,18 @@ pub struct Audit {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Violations {
     pub boards: usize,
-    pub shallowest: Option<Counterexample>,
+    pub shallowest: Option<Violation>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Counterexample {
+pub struct Violation {
     instance: Instance,
     depth: usize,
-    flaw: Flaw,
+    defect: Defect,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Flaw {
+enum Defect {
     Overestimate(u8),
     Jump { direction: Move, from: u8, to: u8 },
     Update { direction: Move, carried: u8, fresh: u8 },
@@ -65,56 +66,65 @@ impl Audit {
         }
     }
 
-    fn add(&mut self, estimator: &dyn Estimator, consistent: bool, instance: Instance, depth: usize) {
-        let note = |found: &mut Violations, flaw: Option<Flaw>| {
-            found.boards += usize::from(flaw.is_some());
-            found.shallowest = found.shallowest.or(flaw.map(|flaw| Counterexample { instance, depth, flaw }));
+    fn add(
+        &mut self,
+        heuristic: &dyn Built,
+        steps: &Steps,
+        consistent: bool,
+        instance: Instance,
+        depth: usize,
+    ) {
+        let note = |found: &mut Violations, defect: Option<Defect>| {
+            found.boards += usize::from(defect.is_some());
+            found.shallowest =
+                found.shallowest.or(defect.map(|defect| Violation { instance, depth, defect }));
         };
-        let estimate = estimator.estimate(instance);
+        let estimate = heuristic.estimate(instance);
         let (mut jump, mut update) = (None, None);
         for (direction, next) in instance.start().successors() {
-            let fresh = estimator.estimate(Instance::towards(instance.goal(), next.packed()));
-            let carried = estimator.estimate_after(instance, direction);
-            jump = jump.or((consistent && fresh.abs_diff(estimate) > 1).then_some(Flaw::Jump {
+            let fresh = heuristic.estimate(Instance::towards(instance.goal(), next.packed()));
+            let carried = heuristic.estimate_after(instance, direction, steps);
+            jump = jump.or((consistent && fresh.abs_diff(estimate) > 1).then_some(Defect::Jump {
                 direction,
                 from: estimate,
                 to: fresh,
             }));
-            update = update.or((carried != fresh).then_some(Flaw::Update { direction, carried, fresh }));
+            update = update.or((carried != fresh).then_some(Defect::Update { direction, carried, fresh }));
         }
         self.boards += 1;
         self.sum += u64::from(estimate);
         note(
             &mut self.overestimates,
-            (usize::from(estimate) > depth).then_some(Flaw::Overestimate(estimate)),
+            (usize::from(estimate) > depth).then_some(Defect::Overestimate(estimate)),
         );
         note(&mut self.inconsistencies, jump);
         note(&mut self.wrong_updates, update);
     }
 }
 
-pub fn audit(estimator: &dyn Estimator, consistent: bool, cases: &Cases, progress: &dyn Progress) -> Audit {
+pub fn audit(heuristic: &dyn Built, consistent: bool, cases: &Cases, progress: &dyn Progress) -> Audit {
+    let steps = &Steps::new(cases.censuses()[0].goal().size());
     let layers = (0..=cases.deepest())
         .into_par_iter()
         .flat_map(|depth| cases.censuses().par_iter().map(move |census| (depth, census)));
     let audits = layers.map(|(depth, census)| {
         let mut audit = Audit::default();
-        census.instances(depth).for_each(|instance| audit.add(estimator, consistent, instance, depth));
+        census.instances(depth).for_each(|instance| audit.add(heuristic, steps, consistent, instance, depth));
         progress.advance(audit.boards as u64);
         audit
     });
     audits.reduce(Audit::default, Audit::then)
 }
 
-impl fmt::Display for Counterexample {
+impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} is at distance {}, ", self.instance, self.depth)?;
-        match self.flaw {
-            Flaw::Overestimate(estimate) => write!(f, "but the estimate is {estimate}"),
-            Flaw::Jump { direction, from, to } => {
+        match self.defect {
+            Defect::Overestimate(estimate) => write!(f, "but the estimate is {estimate}"),
+            Defect::Jump { direction, from, to } => {
                 write!(f, "and move {} takes the estimate from {from} to {to}", direction.letter())
             }
-            Flaw::Update { direction, carried, fresh } => {
+            Defect::Update { direction, carried, fresh } => {
                 write!(
                     f,
                     "and after move {} `update` gives {carried} but `estimate` {fresh}",

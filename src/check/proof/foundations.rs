@@ -10,13 +10,13 @@ use crate::search::{Census, Table};
 
 /// How much was checked, and the first thing that is wrong.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Coverage {
     pub checked: usize,
     pub error: Option<String>,
 }
 
 /// Checks, for every goal and every board, that parity calls it solvable just if a search reaches it.
-pub fn parity(cases: &Cases) -> Finding {
+pub fn parity(cases: &Cases) -> Coverage {
     let censuses = cases.censuses();
     let size = censuses[0].goal().size();
     let boards = factorial(size.cells()) as usize;
@@ -37,12 +37,12 @@ pub fn parity(cases: &Cases) -> Finding {
                 .then(|| format!("parity and search disagree on {instance}"))
         })
     });
-    Finding { checked: boards * censuses.len(), error }
+    Coverage { checked: boards * censuses.len(), error }
 }
 
 /// Proves the table right by induction, whatever built it: the goal's path is empty, and every other
 /// board's is the least of a move followed by the path of the board that the move leads to.
-pub fn table(answer: impl Fn(Instance) -> Answer + Sync, cases: &Cases) -> Finding {
+pub fn table(answer: impl Fn(Instance) -> Answer + Sync, cases: &Cases) -> Coverage {
     let path = |instance| if let Answer::Path(path) = answer(instance) { Some(path) } else { None };
     let least_by_neighbours = |instance: Instance| {
         let onward = instance.start().successors().map(|(direction, next)| {
@@ -61,11 +61,11 @@ pub fn table(answer: impl Fn(Instance) -> Answer + Sync, cases: &Cases) -> Findi
         let holds = path(instance).is_some_and(|path| replay(instance, &path).is_ok() && Some(path) == due);
         (!holds).then(|| format!("the table's answer to {instance} does not follow from its neighbours'"))
     });
-    Finding { checked: cases.count(), error }
+    Coverage { checked: cases.count(), error }
 }
 
 /// Compares how many boards the table has at each distance with the published counts, for the goals that have them.
-pub fn counts(table: &Table, cases: &Cases) -> Finding {
+pub fn counts(table: &Table, cases: &Cases) -> Coverage {
     let known: Vec<_> = cases
         .censuses()
         .iter()
@@ -75,7 +75,7 @@ pub fn counts(table: &Table, cases: &Cases) -> Finding {
         (lengths(table, census) != published)
             .then(|| format!("the distances to {} are not those of OEIS {sequence}", census.goal()))
     });
-    Finding { checked: known.len(), error }
+    Coverage { checked: known.len(), error }
 }
 
 fn lengths(table: &Table, census: &Census) -> Vec<u32> {
@@ -106,14 +106,14 @@ mod tests {
         {
             let size = size.parse().unwrap();
             let finding = counts(&Table::new(Goals::all(size)), &Cases::new(size, None));
-            assert_eq!(finding, Finding { checked: goals, error: None });
+            assert_eq!(finding, Coverage { checked: goals, error: None });
         }
     }
 
     #[test]
     fn one_wrong_entry_breaks_the_induction() {
         let (cases, right) = two_by_three();
-        assert_eq!(table(|instance| right.answer(instance), &cases), Finding { checked: 2160, error: None });
+        assert_eq!(table(|instance| right.answer(instance), &cases), Coverage { checked: 2160, error: None });
         let victim = cases.get(cases.at(5).start);
         let Answer::Path(path) = right.answer(victim) else { panic!("it is solvable") };
         let first = path.moves().next().unwrap();
@@ -126,6 +126,6 @@ mod tests {
 
     #[test]
     fn parity_is_checked_on_every_board_for_every_goal() {
-        assert_eq!(parity(&two_by_three().0), Finding { checked: 6 * 720, error: None });
+        assert_eq!(parity(&two_by_three().0), Coverage { checked: 6 * 720, error: None });
     }
 }

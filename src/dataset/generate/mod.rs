@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use cases::Cases;
 pub use random::Random;
 use rayon::prelude::*;
-pub use workloads::{Workload, workloads};
+pub use workloads::{Workload, workloads, workloads_of};
 
 use super::{Label, Record};
 use crate::puzzle::{Answer, Board, Claim, Instance, Size};

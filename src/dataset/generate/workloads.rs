@@ -13,11 +13,16 @@ pub struct Workload {
 
 /// The 8-puzzle instances of tilebench's own `cargo bench`: 5 to 10, 15 to 20 and 25 to 31 moves deep.
 ///
-/// There are a thousand of each, too many for a branch predictor to learn.
-#[expect(clippy::missing_panics_doc, reason = "the recipes are constant")]
+/// These are the first thousand of each.
 pub fn workloads() -> Vec<Workload> {
+    workloads_of(1000)
+}
+
+/// The first `count` of each.
+#[expect(clippy::missing_panics_doc, reason = "the recipes are constant")]
+pub fn workloads_of(count: u64) -> Vec<Workload> {
     let workload = |(name, least, most)| {
-        let selection = Selection::Within { count: 1000, depths: Depths { least, most } };
+        let selection = Selection::Within { count, depths: Depths { least, most } };
         let recipe = Recipe { selection, ..Recipe::uniform(Size::EIGHT, 1, 0) };
         let generator = Generator::new(recipe, &Setup::default()).expect("these depths exist");
         Workload { name, instances: generator.into_records().map(|record| record.instance).collect() }

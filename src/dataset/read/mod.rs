@@ -15,7 +15,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use lines::Lines;
 pub use lines::decoded;
 
-use super::{FORMATS, Format, Record, Records};
+use super::{FORMATS, Format, Record};
 use crate::puzzle::{Board, Goal, Instance, Size};
 
 /// What a file does not say itself.
@@ -76,13 +76,17 @@ trait Parser: Send {
 }
 
 /// The records of a file. Errors name `path` and the line, and end the records.
-pub fn records(input: Box<dyn Read + Send>, path: &Path, options: &Options) -> Result<Records> {
+pub fn records(
+    input: Box<dyn Read + Send>,
+    path: &Path,
+    options: &Options,
+) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
     let path = path.display().to_string();
     let mut lines = Lines::new(input).map_err(|error| anyhow!("cannot read {path}: {error}"))?;
     let given = Given { size: options.size(), goal: options.goal() };
     let mut parser = parser(&lines, options, given).map_err(|error| anyhow!("{path}: {error}"))?;
     let (mut any, mut ended) = (false, false);
-    Ok(Box::new(std::iter::from_fn(move || {
+    Ok(std::iter::from_fn(move || {
         if ended {
             return None;
         }
@@ -93,7 +97,7 @@ pub fn records(input: Box<dyn Read + Send>, path: &Path, options: &Options) -> R
         };
         (any, ended) = (true, !matches!(record, Some(Ok(_))));
         record
-    })))
+    }))
 }
 
 fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Parser>> {

@@ -10,7 +10,7 @@ use crate::search::has_table;
 impl Judge<'_> {
     /// Edge cases and every depth, shallowest first, and last of all uniform cases without end.
     pub(super) fn generators(&self) -> Result<Vec<Generator>> {
-        let format = self.format();
+        let format = self.format;
         let base = Recipe {
             goal: format.goal_board(),
             answers: !has_table(format.size),

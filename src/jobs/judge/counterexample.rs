@@ -2,26 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+use super::Judge;
 use super::cases::on_the_way;
-use super::{Judge, SOLVER};
-use crate::check::{Entry, Evidence, Failure, Outcome};
+use crate::check::{Evidence, Failure, Outcome, Source, Statement};
 use crate::dataset::{Label, Record};
-use crate::program::{Program, Shrinker};
-use crate::puzzle::{Answer, Claim, Instance};
-use crate::search::{Budget, Limit, Session, fastest_for_many};
+use crate::program::{Batch, Shrinker};
+use crate::puzzle::{Answer, Instance};
+use crate::search::{Budget, Limit, Prepared, Session, fastest_for_many};
 
 /// With other cases beside it, every candidate takes a process of its own, so fewer are tried.
 const CANDIDATES_IN_COMPANY: usize = 200;
 
+/// An input that fails.
 pub struct Counterexample {
     pub cases: Vec<Instance>,
     pub answers: Vec<Answer>,
-    pub output: Vec<u8>,
     /// The place of the first case that fails, and how it does.
     pub failing: usize,
     pub failure: Failure,
+    /// What came of giving it these cases again, unless Ctrl-C came first.
+    pub process: Option<Batch>,
     pub shrinking: Shrinking,
 }
 
@@ -31,8 +33,56 @@ pub enum Shrinking {
         passes_alone: bool,
     },
     OutOfTime,
-    /// The input passed when it was given again, and the output is that of the time it passed.
+    Interrupted,
+    /// The input passed when it was given again.
     NotRepeatable,
+}
+
+impl Counterexample {
+    /// Whether its cases use up the time together, so that none of them is shown to be at fault.
+    pub fn is_too_slow(&self) -> bool {
+        self.cases.len() > 1 && self.failure.outcome == Outcome::Limit(Limit::Time)
+    }
+}
+
+/// Gives the program one input at a time, and keeps the latest that is a smaller counterexample.
+struct Retrial<'a> {
+    judge: &'a Judge<'a>,
+    source: Source,
+    reference: Session,
+    latest: Option<Counterexample>,
+    latest_pass: Option<Batch>,
+}
+
+impl Retrial<'_> {
+    fn answers(&mut self, cases: &[Instance]) -> Result<Vec<Answer>> {
+        cases.iter().map(|&case| Ok(self.reference.solve(case)?)).collect()
+    }
+
+    /// The place of the first case that fails. An input that Ctrl-C cuts short counts as passed.
+    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
+        let batch = match Batch::run(&self.judge.program, self.judge.format, cases) {
+            Err(_) if self.judge.program.stop.is_raised() => return Ok(None),
+            batch => batch?,
+        };
+        let answers = self.answers(cases)?;
+        let failure = |place: usize| {
+            let record = Record { id: Label::default(), instance: cases[place], expected: None };
+            let exact = Statement { source: Source::REFERENCE, claim: &answers[place].clone().into() };
+            let evidence = Evidence::new(&record, std::iter::once(exact));
+            Some((place, evidence.strict_failure(&self.source, &batch.outcomes[place])?))
+        };
+        let Some((failing, failure)) = (0..cases.len()).find_map(failure) else {
+            self.latest_pass = Some(batch);
+            return Ok(None);
+        };
+        if self.latest.as_ref().is_none_or(|latest| cases.len() <= latest.cases.len()) {
+            let (cases, shrinking) = (cases.to_vec(), Shrinking::Interrupted);
+            self.latest =
+                Some(Counterexample { cases, answers, failing, failure, process: Some(batch), shrinking });
+        }
+        Ok(Some(failing))
+    }
 }
 
 impl Judge<'_> {
@@ -43,22 +93,56 @@ impl Judge<'_> {
         failure: Failure,
     ) -> Result<Counterexample> {
         self.setup.progress.begin("shrinking the failure", 0);
-        let solver = fastest_for_many(self.format().size).prepare(self.goals(), self.setup)?;
-        let session = || solver.session(Budget::unlimited());
-        let (mut examiner, mut reference) =
-            (Examiner { program: &self.program, reference: session(), latest: None }, session());
-        // Halving a batch down to the case that hangs waits out the time limit at each step.
-        let waits = if failure.outcome == Outcome::Limit(Limit::Time) { 10 } else { 0 };
-        let usual_time = Duration::from_secs(10) + waits * self.program.time_limit;
-        let first_failure = |cases: &[Instance]| examiner.first_failure(cases);
-        let mut shrinker = Shrinker {
-            first_failure,
-            batch: self.format().batch,
-            deadline: Instant::now() + self.shrink_time.unwrap_or(usual_time),
-        };
+        let reference = fastest_for_many(self.format.size).prepare(self.format.goals(), self.setup)?;
+        let (source, session) = (failure.source.clone(), reference.session(Budget::unlimited()));
+        let mut retrial =
+            Retrial { judge: self, source, reference: session, latest: None, latest_pass: None };
+        let is_timeout = failure.outcome == Outcome::Limit(Limit::Time);
+        let in_time = self.try_smaller(&mut retrial, &reference, &batch, failing, is_timeout)?;
+        if retrial.latest.is_none() {
+            retrial.latest_pass = None;
+            retrial.first_failure(&batch)?;
+        }
 
-        let mut cases = shrinker.fewest_cases(batch, failing)?;
-        for place in (0..cases.len()).rev() {
+        let Some(mut example) = retrial.latest.take() else {
+            let (answers, process) = (retrial.answers(&batch)?, retrial.latest_pass);
+            let shrinking = if process.is_some() { Shrinking::NotRepeatable } else { Shrinking::Interrupted };
+            return Ok(Counterexample { cases: batch, answers, failing, failure, process, shrinking });
+        };
+        let needs_trial_alone = in_time && example.cases.len() > 1 && !example.is_too_slow();
+        let passes_alone =
+            needs_trial_alone && retrial.first_failure(&[example.cases[example.failing]])?.is_none();
+        if !self.program.stop.is_raised() {
+            example.shrinking =
+                if in_time { Shrinking::Finished { passes_alone } } else { Shrinking::OutOfTime };
+        }
+        Ok(example)
+    }
+
+    /// Tries fewer cases, and then shallower ones. Returns whether there was time for it all.
+    fn try_smaller(
+        &self,
+        retrial: &mut Retrial,
+        reference: &Prepared,
+        batch: &[Instance],
+        failing: usize,
+        is_timeout: bool,
+    ) -> Result<bool> {
+        // Halving a batch down to the case that hangs waits out the time limit at each step.
+        let usual_time = Duration::from_secs(10) + if is_timeout { 20 } else { 0 } * self.program.time_limit;
+        let mut shrinker = Shrinker {
+            first_failure: |cases: &[Instance]| retrial.first_failure(cases),
+            batch: self.format.batch,
+            deadline: Instant::now() + self.shrink_time.unwrap_or(usual_time),
+            stop: self.program.stop.clone(),
+        };
+        let mut cases = if is_timeout {
+            shrinker.failing_half(batch.to_vec(), failing)?
+        } else {
+            shrinker.fewest_cases(batch.to_vec(), failing)?
+        };
+        let mut reference = reference.session(Budget::unlimited());
+        for place in (0..if is_timeout && cases.len() > 1 { 0 } else { cases.len() }).rev() {
             // The boards along its own path are a quick way down. Then all that are shallower still are tried.
             let on_the_way = on_the_way(cases[place], &reference.solve(cases[place])?);
             shrinker.replace(&mut cases, place, on_the_way.into_iter())?;
@@ -68,69 +152,6 @@ impl Judge<'_> {
                 shrinker.replace(&mut cases, place, shallower.take(most))?;
             }
         }
-        let in_time = !shrinker.is_out_of_time();
-
-        // A hang is not waited for again if it has just been seen.
-        let seen = examiner.latest.take().filter(|process| process.cases == cases);
-        let Process { cases, answers, output, failure: repeated } =
-            seen.map_or_else(|| examiner.run(&cases), Ok)?;
-        let shrinking = match &repeated {
-            None => Shrinking::NotRepeatable,
-            Some(_) if !in_time => Shrinking::OutOfTime,
-            &Some((failing, _)) => Shrinking::Finished {
-                passes_alone: cases.len() > 1 && examiner.first_failure(&[cases[failing]])?.is_none(),
-            },
-        };
-        let (failing, failure) = repeated.unwrap_or((failing.min(cases.len() - 1), failure));
-        Ok(Counterexample { cases, answers, output, failing, failure, shrinking })
-    }
-}
-
-/// Runs one process at a time, and holds it to the reference's answers.
-struct Examiner<'a> {
-    program: &'a Program,
-    reference: Session,
-    /// The latest process that failed.
-    latest: Option<Process>,
-}
-
-struct Process {
-    cases: Vec<Instance>,
-    answers: Vec<Answer>,
-    output: Vec<u8>,
-    failure: Option<(usize, Failure)>,
-}
-
-impl Examiner<'_> {
-    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
-        let process = self.run(cases)?;
-        let failing = process.failure.as_ref().map(|&(failing, _)| failing);
-        if failing.is_some() {
-            self.latest = Some(process);
-        }
-        Ok(failing)
-    }
-
-    fn run(&mut self, cases: &[Instance]) -> Result<Process> {
-        let batch = self.program.answer(cases)?;
-        ensure!(!self.program.stop.is_raised(), Limit::Interrupted);
-        let answers = cases.iter().map(|&case| self.reference.solve(case)).collect::<Result<Vec<_>, _>>()?;
-        let failure = (0..cases.len()).find_map(|place| {
-            Some((place, self.failure(cases[place], &answers[place], &batch.outcomes[place])?))
-        });
-        Ok(Process { cases: cases.to_vec(), answers, output: batch.output, failure })
-    }
-
-    fn failure(&self, instance: Instance, answer: &Answer, outcome: &Outcome) -> Option<Failure> {
-        let (exact, entries) =
-            (Claim::from(answer.clone()), [Entry { outcome, promise: self.program.promise }]);
-        let verdict = Evidence::new(instance, Some(&exact), None, &entries).ruling(0).verdict;
-        outcome.fails_strictly(verdict).then(|| Failure {
-            record: Record { id: Label::default(), instance, expected: None },
-            solver: SOLVER.to_owned(),
-            outcome: outcome.clone(),
-            verdict,
-            against: Some(("the reference".to_owned(), exact)),
-        })
+        Ok(!shrinker.is_out_of_time())
     }
 }

@@ -1,7 +1,6 @@
-//! Finding the rows of two runs that are about the same instance and algorithm.
+//! Finding the rows of two runs that are about the same instance and entrant.
 
 use std::collections::{HashMap, VecDeque};
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -32,29 +31,27 @@ pub fn datasets(old: &Manifest, new: &Manifest) -> Result<Vec<[Label; 2]>> {
     Ok(names)
 }
 
-/// Calls `visit` with the old and the new row of each instance and algorithm, either of which may be missing.
+/// Calls `visit` with the old and the new row of each instance and entrant, either of which may be missing.
 ///
 /// Both files are read side by side. Memory is used only for rows that are out of step.
 pub fn rows(
-    folders: [&Path; 2],
+    [mut old_rows, mut new_rows]: [Rows; 2],
     datasets: &[[Label; 2]],
     mut visit: impl FnMut(Option<&Row>, Option<&Row>),
 ) -> Result<()> {
     let mut pair = |old: &[Row], new: &[Row]| {
-        let twin =
-            |row: &Row, rows: &[Row]| rows.iter().position(|other| other.algorithm() == row.algorithm());
+        let twin = |row: &Row, rows: &[Row]| rows.iter().position(|other| other.entrant() == row.entrant());
         old.iter().for_each(|row| visit(Some(row), twin(row, new).map(|place| &new[place])));
         new.iter().filter(|row| twin(row, old).is_none()).for_each(|row| visit(None, Some(row)));
     };
     let dataset =
         |side: usize, row: &Row| datasets.iter().position(|names| names[side].as_str() == row.dataset());
-    let (mut old_rows, mut new_rows) = (Rows::open(folders[0])?, Rows::open(folders[1])?);
     let mut waiting: [HashMap<_, VecDeque<Vec<Row>>>; 2] = Default::default();
     loop {
         let groups = match [old_rows.next()?, new_rows.next()?] {
             [None, None] => break,
             [Some(old), Some(new)]
-                if old[0].instance() == new[0].instance() && dataset(0, &old[0]) == dataset(1, &new[0]) =>
+                if old[0].key() == new[0].key() && dataset(0, &old[0]) == dataset(1, &new[0]) =>
             {
                 pair(old, new);
                 continue;
@@ -62,7 +59,7 @@ pub fn rows(
             groups => groups,
         };
         for (side, group) in groups.into_iter().enumerate().filter_map(|(side, group)| Some((side, group?))) {
-            let key = (dataset(side, &group[0]), group[0].instance().map(str::to_owned));
+            let key = (dataset(side, &group[0]), group[0].key().map(str::to_owned));
             match waiting[1 - side].get_mut(&key).and_then(VecDeque::pop_front) {
                 Some(new) if side == 0 => pair(group, &new),
                 Some(old) => pair(&old, group),

@@ -2,14 +2,19 @@
 
 use std::fmt;
 
+use super::change::Change;
 use crate::dataset::Label;
-use crate::report::stats::paired::{Ratio, Times};
 use crate::store::Manifest;
 
-/// An algorithm that was timed for less than this may have met one bad moment.
+/// An entrant that was timed for less than this may have met one bad moment.
 const LEAST_TIME_NS: f64 = 2e6;
-/// Two runs of one program differ by about this much more than their intervals say: each has its own layout in memory.
+/// Two runs of one solver differ by about this much more than their intervals say: each has its own layout in memory.
 const BETWEEN_RUNS: f64 = 1.03;
+/// The same where whole processes are timed, much of which is the system's work of starting them.
+const BETWEEN_PROCESSES: f64 = 1.15;
+/// With too few measurements for an interval, chance may explain this factor, and this much time besides.
+const UNMEASURED_FACTOR: f64 = 2.0;
+const UNMEASURED_NS: f64 = 2e7;
 
 pub struct Slowdown {
     name: Label,
@@ -26,33 +31,41 @@ pub enum Gate {
 }
 
 impl Slowdown {
-    pub(super) fn judge(name: &Label, runs: [&Manifest; 2], times: &[Times; 2], percent: f64) -> Self {
-        Self { name: name.clone(), percent, gate: gate(runs, times, 1.0 + percent / 100.0) }
+    pub(super) fn new(change: &Change, runs: [&Manifest; 2], percent: f64) -> Self {
+        Self { name: change.name.clone(), percent, gate: gate(change, runs, 1.0 + percent / 100.0) }
     }
 }
 
-fn gate([old, new]: [&Manifest; 2], [old_times, new_times]: &[Times; 2], limit: f64) -> Gate {
-    if (&old.machine.cpu, old.threads, old.machine.debug_build)
-        != (&new.machine.cpu, new.threads, new.machine.debug_build)
-    {
-        return Gate::CannotTell("the runs differ in processor, threads or build");
+fn gate(change: &Change, [old, new]: [&Manifest; 2], limit: f64) -> Gate {
+    let method =
+        |run: &Manifest| (run.machine.cpu.clone(), run.threads, run.machine.debug_build, run.format_version);
+    if method(old) != method(new) {
+        return Gate::CannotTell("the runs differ in processor, threads, build or format version");
     }
-    let Some(Ratio { interval: Some((low, high)), .. }) = new_times.over(old_times) else {
-        return Gate::CannotTell("there are too few instances");
+    let ([new_ns, old_ns], Some(ratio)) = (change.times.totals(), change.times.ratio()) else {
+        return Gate::CannotTell("it solved no instance in both runs");
     };
-    if new_times.total().max(old_times.total()) < LEAST_TIME_NS {
+    if new_ns.max(old_ns) < LEAST_TIME_NS {
         return Gate::CannotTell("it was timed for too short a while; use more instances");
     }
+    let (low, high) = ratio.interval.unwrap_or((
+        (new_ns - UNMEASURED_NS) / old_ns / UNMEASURED_FACTOR,
+        (new_ns + UNMEASURED_NS) / old_ns * UNMEASURED_FACTOR,
+    ));
+    let by_process = change.profiles.iter().flatten().any(|profile| profile.format().is_some());
+    let between_runs = if by_process { BETWEEN_PROCESSES } else { BETWEEN_RUNS };
     // The calibration workload need not slow down as a solver does, so it only ever widens the interval.
     let calibrations = old.conditions.calibration_ns.zip(new.conditions.calibration_ns);
     let drift = calibrations.map_or(1.0, |(old, new)| new as f64 / old as f64);
     let [old_share, new_share] = [old, new].map(|run| run.conditions.cpu_share.unwrap_or(1.0));
-    let least = low / drift.max(1.0) * new_share / BETWEEN_RUNS;
-    let most = high / drift.min(1.0) / old_share * BETWEEN_RUNS;
+    let least = low / drift.max(1.0) * new_share / between_runs;
+    let most = high / drift.min(1.0) / old_share * between_runs;
     if least > limit {
         Gate::Slower(least)
     } else if most <= limit {
         Gate::Within
+    } else if ratio.interval.is_none() {
+        Gate::CannotTell("it has too few instances, or too few processes; use more instances")
     } else if old.conditions.is_busy() || new.conditions.is_busy() || drift.ln().abs() > BETWEEN_RUNS.ln() {
         Gate::CannotTell("the machine was busy, or changed its speed; run again when it is quiet")
     } else {

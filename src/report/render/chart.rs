@@ -23,8 +23,10 @@ pub struct Chart {
     pub plot: Plot,
 }
 
+pub type Point = (f64, f64);
+
 pub enum Plot {
-    Lines(Axis, Vec<Series<Vec<(f64, f64)>>>),
+    Lines(Axis, Vec<Series<Vec<Point>>>),
     /// The 5th, 25th, 50th, 75th and 95th percentiles.
     Boxes(Vec<Series<[f64; 5]>>),
 }
@@ -137,7 +139,7 @@ impl Chart {
     }
 
     /// Lines are named at their ends, so that nobody has to match colours.
-    fn lines(&self, y: Axis, lines: &[Series<Vec<(f64, f64)>>]) -> (f64, Markup) {
+    fn lines(&self, y: Axis, lines: &[Series<Vec<Point>>]) -> (f64, Markup) {
         let bottom = TOP + LINE_PLOT_HEIGHT.max(LABEL * lines.len() as f64);
         let (left, right) = (54.0, WIDTH - 36.0 - Series::widest_label(lines));
         let points = || lines.iter().flat_map(|line| &line.data);

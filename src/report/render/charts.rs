@@ -1,7 +1,7 @@
 //! Which charts a dataset gets. None grows with the number of instances.
 
-use super::chart::{Axis, Chart, Plot, Series};
-use crate::report::stats::summary::{AlgorithmSummary, DatasetSummary, Depth};
+use super::chart::{Axis, Chart, Plot, Point, Series};
+use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
 use crate::report::stats::tally::Means;
 use crate::report::units::{count_tick, time_tick};
 
@@ -11,70 +11,66 @@ const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tic
 const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick };
 const MOST_POINTS: u64 = 100;
 
+/// The names of their files.
+pub const NAMES: [&str; 5] =
+    ["time-by-depth", "nodes-by-depth", "solved-by-time", "time-spread", "stored-by-depth"];
+
 pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
-    let lines = |name, title, x, y, points: &dyn Fn(&AlgorithmSummary) -> Vec<(f64, f64)>| {
-        let mut lines =
-            series(dataset, |algorithm| Some(points(algorithm)).filter(|points| !points.is_empty()));
-        // A line that lies exactly on an earlier one is drawn as that one, and its label says so.
-        for later in 0..lines.len() {
-            if let Some(first) = lines[..later].iter().position(|line| line.data == lines[later].data) {
-                lines[later].number = lines[first].number;
-                lines[later].name.insert_str(0, "= ");
-            }
-        }
-        (!lines.is_empty()).then_some(Chart { name, title, x, plot: Plot::Lines(y, lines) })
-    };
-    let mut boxes = series(dataset, percentiles);
-    boxes.sort_by(|a, b| a.data[2].total_cmp(&b.data[2]));
-    let spread = (!boxes.is_empty()).then_some(Chart {
-        name: "time-spread",
-        title: "Spread of times: 5, 25, 50, 75 and 95%",
-        x: TIME,
-        plot: Plot::Boxes(boxes),
-    });
-    let charts = [
-        lines("time-by-depth", "Mean time by depth", DEPTH, TIME, &|algorithm| {
-            by_depth(algorithm, |means| means.ns)
-        }),
-        lines("nodes-by-depth", "Mean boards expanded by depth", DEPTH, BOARDS, &|algorithm| {
-            by_depth(algorithm, |means| means.expanded)
-        }),
-        lines("solved-by-time", "Instances solved within a time", TIME, INSTANCES, &solved_by_time),
-        spread,
-        lines("stored-by-depth", "Mean boards stored by depth", DEPTH, BOARDS, &|algorithm| {
-            by_depth(algorithm, |means| means.stored)
-        }),
+    let by_depth = |y, value| lines(dataset, y, |entrant| by_depth(entrant, value));
+    let charts: [_; NAMES.len()] = [
+        ("Mean time by depth", DEPTH, by_depth(TIME, |means| means.ns)),
+        ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |means| means.expanded)),
+        ("Instances solved within a time", TIME, lines(dataset, INSTANCES, solved_by_time)),
+        ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset)),
+        ("Mean boards stored by depth", DEPTH, by_depth(BOARDS, |means| means.stored)),
     ];
-    charts.into_iter().flatten().collect()
+    let chart =
+        |(name, (title, x, plot)): (_, (_, _, Option<Plot>))| Some(Chart { name, title, x, plot: plot? });
+    NAMES.into_iter().zip(charts).filter_map(chart).collect()
 }
 
-fn series<T>(dataset: &DatasetSummary, data: impl Fn(&AlgorithmSummary) -> Option<T>) -> Vec<Series<T>> {
-    let series = |(number, algorithm): (usize, &AlgorithmSummary)| {
-        Some(Series { name: algorithm.name.to_string(), number, data: data(algorithm)? })
+fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<T>) -> Vec<Series<T>> {
+    let series = |(number, entrant): (usize, &EntrantSummary)| {
+        Some(Series { name: entrant.name.to_string(), number, data: data(entrant)? })
     };
-    dataset.algorithms.iter().enumerate().filter_map(series).collect()
+    dataset.entrants.iter().enumerate().filter_map(series).collect()
+}
+
+fn lines(dataset: &DatasetSummary, y: Axis, points: impl Fn(&EntrantSummary) -> Vec<Point>) -> Option<Plot> {
+    let mut lines = series(dataset, |entrant| Some(points(entrant)).filter(|points| !points.is_empty()));
+    // A line that lies exactly on an earlier one is drawn as that one, and its label says so.
+    for later in 0..lines.len() {
+        if let Some(first) = lines[..later].iter().position(|line| line.data == lines[later].data) {
+            lines[later].number = lines[first].number;
+            lines[later].name.insert_str(0, "= ");
+        }
+    }
+    (!lines.is_empty()).then_some(Plot::Lines(y, lines))
+}
+
+fn boxes(dataset: &DatasetSummary) -> Option<Plot> {
+    let mut boxes = series(dataset, |entrant| {
+        let time = |quantile| entrant.tally.quantile_ns(quantile).unwrap_or(0).max(1) as f64;
+        (entrant.has_own_times() && entrant.tally.measured() > 0)
+            .then(|| [0.05, 0.25, 0.5, 0.75, 0.95].map(time))
+    });
+    boxes.sort_by(|a, b| a.data[2].total_cmp(&b.data[2]));
+    (!boxes.is_empty()).then_some(Plot::Boxes(boxes))
 }
 
 /// Zeros are left out, since the axis is logarithmic.
-fn by_depth(algorithm: &AlgorithmSummary, value: fn(Means) -> f64) -> Vec<(f64, f64)> {
-    let points = algorithm.by_depth.iter().filter_map(|(&depth, tally)| match depth {
-        Depth::Moves(moves) => Some((moves as f64, value(tally.means()?))),
-        Depth::Unsolvable => None,
-    });
+fn by_depth(entrant: &EntrantSummary, value: fn(Means) -> f64) -> Vec<Point> {
+    let points =
+        entrant.whole_depths().filter_map(|(moves, tally)| Some((moves as f64, value(tally.means()?))));
     points.filter(|&(_, value)| value > 0.0).collect()
 }
 
-fn solved_by_time(algorithm: &AlgorithmSummary) -> Vec<(f64, f64)> {
-    let (times, solved) = (&algorithm.solve_times, algorithm.solve_times.count());
+fn solved_by_time(entrant: &EntrantSummary) -> Vec<Point> {
+    let (times, solved) = (&entrant.tally.times, entrant.tally.measured());
     let steps = solved.min(MOST_POINTS);
     let point = |step| {
         let share = step as f64 / steps as f64;
         (times.quantile(share).max(1) as f64, share * solved as f64)
     };
-    if solved == 0 { Vec::new() } else { (0..=steps).map(point).collect() }
-}
-
-fn percentiles(algorithm: &AlgorithmSummary) -> Option<[f64; 5]> {
-    let time = |quantile| algorithm.tally.quantile_ns(quantile).unwrap_or(0).max(1) as f64;
-    (algorithm.tally.compared() > 0).then(|| [0.05, 0.25, 0.5, 0.75, 0.95].map(time))
+    if solved > 0 && entrant.has_own_times() { (0..=steps).map(point).collect() } else { Vec::new() }
 }

@@ -4,74 +4,72 @@ use anyhow::Result;
 
 use crate::check::Witness;
 use crate::puzzle::Claim;
-use crate::report::stats::summary::{AlgorithmSummary, Depth, Summary};
+use crate::report::stats::paired::Ratio;
+use crate::report::stats::summary::{DatasetSummary, Depth, EntrantSummary, Summary};
 use crate::report::stats::tally::Tally;
 
-/// A cell, with the name of its column.
+/// A cell, with the name of its column. New columns go at the end, for scripts that count them.
 type Cell = (&'static str, Option<String>);
 
 pub fn summary(summary: &Summary) -> Result<Vec<u8>> {
     write(summary.datasets.iter().flat_map(|dataset| {
         let ranking = dataset.ranking(summary.baseline.as_deref());
-        let baseline = ranking
-            .iter()
-            .find(|standing| standing.is_baseline)
-            .map(|standing| standing.algorithm.name.to_string());
-        dataset.algorithms.iter().map(move |algorithm| {
-            let speed = ranking
+        let baseline =
+            dataset.baseline(summary.baseline.as_deref()).map(|number| &dataset.entrants[number].name);
+        dataset.entrants.iter().map(move |entrant| {
+            let standing = ranking
                 .iter()
-                .find(|standing| standing.algorithm.name == algorithm.name)
-                .and_then(|standing| standing.speed);
-            let interval = speed.and_then(|speed| speed.interval);
-            let mut row = vec![
-                ("dataset", Some(dataset.name.to_string())),
-                ("algorithm", Some(algorithm.name.to_string())),
-            ];
-            row.extend(tally_cells(algorithm, &algorithm.tally));
-            row.extend([
-                ("baseline", baseline.clone()),
-                ("speed", speed.map(|speed| decimal(speed.value))),
-                ("speed_low", interval.map(|(low, _)| decimal(low))),
-                ("speed_high", interval.map(|(_, high)| decimal(high))),
-            ]);
-            row
+                .find(|standing| standing.entrant.name == entrant.name)
+                .expect("all are ranked");
+            [
+                &names(dataset, entrant)[..],
+                &counts_and_means(entrant, &entrant.tally),
+                &[("baseline", baseline.map(ToString::to_string))],
+                &ratio(["speed", "speed_low", "speed_high"], standing.speed),
+                &quality(entrant, &entrant.tally),
+                &ratio(["node_ratio", "node_ratio_low", "node_ratio_high"], standing.node_ratio),
+            ]
+            .concat()
         })
     }))
 }
 
 pub fn by_depth(summary: &Summary) -> Result<Vec<u8>> {
-    let algorithms = summary
+    let entrants = summary
         .datasets
         .iter()
-        .flat_map(|dataset| dataset.algorithms.iter().map(move |algorithm| (dataset, algorithm)));
-    write(algorithms.flat_map(|(dataset, algorithm)| {
-        algorithm.by_depth.iter().map(move |(&depth, tally)| {
+        .flat_map(|dataset| dataset.entrants.iter().map(move |entrant| (dataset, entrant)));
+    write(entrants.flat_map(|(dataset, entrant)| {
+        entrant.by_depth.iter().map(move |(&depth, tally)| {
             let (length, factor) = match depth {
                 Depth::Moves(moves) => {
                     (moves.to_string(), tally.means().and_then(|means| means.branching_factor(moves)))
                 }
                 Depth::Unsolvable => (Claim::UNSOLVABLE.to_owned(), None),
             };
-            let mut row = vec![
-                ("dataset", Some(dataset.name.to_string())),
-                ("algorithm", Some(algorithm.name.to_string())),
-                ("length", Some(length)),
-            ];
-            row.extend(tally_cells(algorithm, tally));
-            row.push(("effective_branching_factor", factor.map(decimal)));
-            row
+            [
+                &names(dataset, entrant)[..],
+                &[("length", Some(length))],
+                &counts_and_means(entrant, tally),
+                &[("effective_branching_factor", factor.map(decimal))],
+                &quality(entrant, tally),
+            ]
+            .concat()
         })
     }))
 }
 
-fn tally_cells(algorithm: &AlgorithmSummary, tally: &Tally) -> impl Iterator<Item = Cell> {
-    let whole = |number: u64| Some(number.to_string());
+fn names(dataset: &DatasetSummary, entrant: &EntrantSummary) -> [Cell; 2] {
+    [("dataset", Some(dataset.name.to_string())), ("algorithm", Some(entrant.name.to_string()))]
+}
+
+fn counts_and_means(entrant: &EntrantSummary, tally: &Tally) -> Vec<Cell> {
     let means = tally.means();
-    [
+    vec![
         ("instances", whole(tally.instances)),
-        ("solved", whole(tally.solved)),
+        ("solved", whole(tally.answered)),
         ("failed", whole(tally.failed)),
-        ("setup_ns", algorithm.setup_ns.and_then(whole)),
+        ("setup_ns", entrant.setup_ns().and_then(whole)),
         ("mean_ns", means.and_then(|means| whole(means.ns.round() as u64))),
         ("median_ns", tally.quantile_ns(0.5).and_then(whole)),
         ("p95_ns", tally.quantile_ns(0.95).and_then(whole)),
@@ -80,7 +78,7 @@ fn tally_cells(algorithm: &AlgorithmSummary, tally: &Tally) -> impl Iterator<Ite
         ("mean_generated", means.map(|means| decimal(means.generated))),
         ("mean_stored", means.map(|means| decimal(means.stored))),
         ("max_stored", means.and(whole(tally.max_stored))),
-        ("compared", whole(tally.compared())),
+        ("compared", whole(tally.measured())),
         ("unsolvable", whole(tally.unsolvable)),
         ("limit", whole(tally.limit)),
         ("unsupported", whole(tally.unsupported)),
@@ -89,9 +87,39 @@ fn tally_cells(algorithm: &AlgorithmSummary, tally: &Tally) -> impl Iterator<Ite
         ("ok_by_algorithm", whole(tally.confirmed_by(Witness::Algorithm))),
         ("ok_by_dataset", whole(tally.confirmed_by(Witness::Dataset))),
         ("ok_by_replay", whole(tally.confirmed_by(Witness::Replay))),
-        ("timed_by", Some(if algorithm.is_program { "batch" } else { "solve" }.to_owned())),
+        ("timed_by", Some(if entrant.is_timed_by_batch { "batch" } else { "solve" }.to_owned())),
     ]
-    .into_iter()
+}
+
+fn quality(entrant: &EntrantSummary, tally: &Tally) -> [Cell; 6] {
+    let quality = &tally.quality;
+    [
+        ("promise", entrant.promise().map(|promise| promise.to_string())),
+        ("mean_length", quality.mean_length().map(decimal)),
+        ("shortest", whole(quality.shortest).filter(|_| quality.rated > 0)),
+        ("mean_quality", quality.mean().map(decimal)),
+        ("worst_quality", quality.worst.map(decimal)),
+        ("gave_up", whole(tally.gave_up)),
+    ]
+}
+
+fn ratio([value, low, high]: [&'static str; 3], ratio: Option<Ratio>) -> [Cell; 3] {
+    let interval = ratio.and_then(|ratio| ratio.interval);
+    [
+        (value, ratio.map(|ratio| precise(ratio.value))),
+        (low, interval.map(|(low, _)| precise(low))),
+        (high, interval.map(|(_, high)| precise(high))),
+    ]
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it makes a cell")]
+fn whole(number: u64) -> Option<String> {
+    Some(number.to_string())
+}
+
+/// With three decimals, or as many more as three figures take.
+fn precise(value: f64) -> String {
+    format!("{value:.0$}", (2.0 - value.log10().floor()).clamp(3.0, 12.0) as usize)
 }
 
 fn decimal(value: f64) -> String {

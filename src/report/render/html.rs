@@ -7,11 +7,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{self, Chart};
 use crate::dataset::printable;
-use crate::puzzle::notation;
-use crate::report::stats::summary::{DatasetSummary, Depth, Grade};
+use crate::puzzle::Board;
+use crate::report::stats::summary::DatasetSummary;
 use crate::report::stats::tally::Tally;
 use crate::report::units::{count, counted, time};
-use crate::report::{Grid, Summary};
+use crate::report::{Grade, Grid, Summary};
 use crate::store::{Manifest, Row};
 
 pub fn render(summary: &Summary, charts: &[Vec<Chart>]) -> String {
@@ -35,7 +35,7 @@ pub fn render(summary: &Summary, charts: &[Vec<Chart>]) -> String {
                 section.verdict.(grade) {
                     p.headline { (sign) " " (verdict[0]) }
                     @for line in &verdict[1..] { p { (line) } }
-                    @for warning in summary.manifest.iter().flat_map(Manifest::warnings) { p { "Warning: " (warning) "." } }
+                    @for warning in summary.warnings() { p { "Warning: " (warning) "." } }
                     @if !summary.failures.is_empty() { p { a href="#failures" { "See the failures" } } }
                 }
                 @for (dataset, charts) in summary.datasets.iter().zip(charts) {
@@ -76,18 +76,20 @@ fn table(grid: &Grid) -> Markup {
 /// The table that textbooks print.
 fn branching_factors(dataset: &DatasetSummary) -> Option<Grid> {
     let mut columns: Vec<(String, BTreeMap<u64, String>)> = Vec::new();
-    for algorithm in &dataset.algorithms {
-        let cell = |(depth, tally): (&Depth, &Tally)| {
-            let (&Depth::Moves(moves), means) = (depth, tally.means()?) else { return None };
-            let factor = means.branching_factor(moves)?;
-            Some((moves, format!("{} · {factor:.2}", count(means.generated.round() as u64))))
+    for entrant in &dataset.entrants {
+        let cell = |(moves, tally): (u64, &Tally)| {
+            let means = tally.means()?;
+            Some((
+                moves,
+                format!("{} · {:.2}", count(means.generated.round() as u64), means.branching_factor(moves)?),
+            ))
         };
-        let cells: BTreeMap<_, _> = algorithm.by_depth.iter().filter_map(cell).collect();
+        let cells: BTreeMap<_, _> = entrant.whole_depths().filter_map(cell).collect();
         // Algorithms that search the same boards share a column.
         match columns.iter_mut().find(|(_, others)| *others == cells) {
-            Some((names, _)) => names.extend([", ", algorithm.name.as_str()]),
+            Some((names, _)) => names.extend([", ", entrant.name.as_str()]),
             None if cells.is_empty() => {}
-            None => columns.push((algorithm.name.to_string(), cells)),
+            None => columns.push((entrant.name.to_string(), cells)),
         }
     }
     let depths: BTreeSet<_> = columns.iter().flat_map(|(_, cells)| cells.keys()).collect();
@@ -108,20 +110,19 @@ fn branching_factors(dataset: &DatasetSummary) -> Option<Grid> {
 fn failure(rows: &[Row]) -> Markup {
     let first = &rows[0];
     let cells = |row: &Row| {
-        [row.algorithm(), &row.answer(), row.verdict.into()].map(|cell| printable(cell).into_owned()).into()
+        [row.entrant(), &row.answer(), row.verdict.into()].map(|cell| printable(cell).into_owned()).into()
     };
     let grid = Grid::new(["algorithm", "answer", "verdict"], rows.iter().map(cells));
     html! {
         h3 { (printable(first.dataset())) ", id " (printable(first.id())) }
         div.failure {
-            div.pair { (board(first.start(), first.size())) "→" (board(first.goal(), first.size())) }
+            @if let Some(instance) = first.instance() { div.pair { (board(instance.start())) "→" (board(instance.goal())) } }
             (table(&grid))
         }
     }
 }
 
-fn board(text: &str, size: &str) -> Markup {
-    let Ok(board) = notation::parse(text, size.parse().ok()) else { return html! { (printable(text)) } };
+fn board(board: Board) -> Markup {
     html! {
         div.board role="img" aria-label=(board) style={ "--columns:" (board.size().columns()) } {
             @for tile in board.tiles() { @if tile == 0 { span.blank {} } @else { span { (tile) } } }
@@ -136,6 +137,8 @@ fn method(run: &Manifest) -> Markup {
         run.limits.memory_bytes.map(|bytes| ByteSize(bytes).to_string()),
     ];
     let limits: Vec<_> = limits.into_iter().flatten().collect();
+    let promises: Vec<_> =
+        run.entrants.iter().map(|entrant| format!("{}: {}", entrant.name, entrant.promise)).collect();
     html! {
         dl {
             dt { "Command" } dd { code { (run.command) } }
@@ -145,8 +148,9 @@ fn method(run: &Manifest) -> Markup {
             dt { "Timing" } dd {
                 "The median of " (counted(run.repeats as u64, "repeat")) " on " (counted(run.threads as u64, "thread"))
                 ", after a warm-up, with the algorithms taking turns. The clock's own " (time(run.conditions.timer_ns as f64))
-                " are taken off, and the shortest solves are timed in blocks. Intervals come from a paired bootstrap over the instances."
+                " are taken off. An interval says how a ratio depends on the choice of instances."
             }
+            dt { "Promises" } dd { (promises.join(", ")) }
             dt { "Limits" } dd { @if limits.is_empty() { "none but the machine's memory" } @else { (limits.join(", ")) } }
             @if let Some(shard) = run.shard { dt { "Shard" } dd { (shard) } }
             @for dataset in &run.datasets {

@@ -9,8 +9,8 @@ pub fn render(summary: &Summary) -> String {
         blocks.extend([format!("## {}", escape(&dataset.title())), table(&grid)]);
         blocks.extend(grid.notes.iter().map(|note| escape(note)));
     }
+    blocks.extend(summary.warnings().iter().map(|warning| format!("Warning: {}.", escape(warning.as_str()))));
     if let Some(run) = &summary.manifest {
-        blocks.extend(run.warnings().iter().map(|warning| format!("Warning: {}.", escape(warning))));
         let (machine, threads, repeats) = (&run.machine, run.threads, run.repeats);
         blocks.push(escape(&format!(
             "{}; threads: {threads}; repeats: {repeats}; {}.",

@@ -1,5 +1,6 @@
 //! What a run's rows add up to.
 
+pub mod grade;
 pub mod paired;
 pub mod ranking;
 pub mod spread;

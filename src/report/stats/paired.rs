@@ -1,20 +1,19 @@
-//! Ratios of times, with intervals from a paired bootstrap.
+//! The ratio of two totals over the same instances, with its 95% interval.
 
-use crate::dataset::Random;
 use crate::report::units::figures;
 
-/// Instances are dealt into this many buckets, which are resampled in their place, so that memory is
-/// bounded. Up to this many instances, each has its own.
-const BUCKETS: usize = 1024;
-const RESAMPLES: usize = 1000;
-/// Fewer instances than this give no interval worth the name.
-const FEWEST: usize = 5;
+/// Measurements are dealt into this many buckets, which stand in for them, so that memory is bounded.
+const BUCKETS: usize = 256;
+/// Fewer measurements than this give no interval worth the name.
+const FEWEST: usize = 15;
 
-/// Times of one series of instances. Two of these can be compared if they saw the same series.
+/// Two entrants' values, such as times, on the instances that both solved.
 #[derive(Clone, Debug, Default)]
-pub struct Times {
-    buckets: Vec<u64>,
-    count: usize,
+pub struct Paired {
+    buckets: Vec<[f64; 2]>,
+    measurements: usize,
+    latest: Option<u64>,
+    pub instances: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,44 +28,56 @@ impl Ratio {
         self.interval.map(|(low, high)| format!("{} to {}", figures(low), figures(high)))
     }
 
-    pub fn is_clear(&self) -> bool {
-        self.interval.is_some_and(|(low, high)| low > 1.0 || high < 1.0)
+    /// Whether it has an interval, and 1 is in it.
+    pub fn is_close(self) -> bool {
+        self.interval.is_some_and(|(low, high)| (low..=high).contains(&1.0))
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { value: 1.0 / self.value, interval: self.interval.map(|(low, high)| (1.0 / high, 1.0 / low)) }
     }
 }
 
-impl Times {
+impl Paired {
+    /// Adds an instance. Those in a row with the same `measurement` are shares of one, and count as one.
     #[inline]
-    pub fn add(&mut self, nanoseconds: u64) {
-        match self.buckets.get_mut(self.count % BUCKETS) {
-            Some(bucket) => *bucket = bucket.saturating_add(nanoseconds),
-            None => self.buckets.push(nanoseconds),
+    pub fn add(&mut self, measurement: u64, values: [u64; 2]) {
+        if self.latest.replace(measurement) != Some(measurement) {
+            self.measurements += 1;
+            self.buckets.resize(self.measurements.min(BUCKETS), [0.0; 2]);
         }
-        self.count += 1;
+        let bucket = &mut self.buckets[(self.measurements - 1) % BUCKETS];
+        *bucket = [bucket[0] + values[0] as f64, bucket[1] + values[1] as f64];
+        self.instances += 1;
     }
 
-    pub fn total(&self) -> f64 {
-        self.buckets.iter().map(|&time| time as f64).sum()
+    pub fn totals(&self) -> [f64; 2] {
+        [0, 1].map(|side| self.buckets.iter().map(|bucket| bucket[side]).sum())
     }
 
-    /// How many times as long these took as `other`. Both are resampled on the same instances, which
-    /// cancels the difference between easy instances and hard ones.
-    pub fn over(&self, other: &Self) -> Option<Ratio> {
-        if self.count != other.count || self.total() == 0.0 || other.total() == 0.0 {
-            return None;
-        }
-        let (mut random, len) = (Random::new(0, 0), self.buckets.len());
-        let resample = |_| {
-            let drawn = std::iter::repeat_with(|| random.below(len)).take(len);
-            let (ours, theirs) = drawn
-                .fold((0.0, 0.0), |(a, b), at| (a + self.buckets[at] as f64, b + other.buckets[at] as f64));
-            ours / theirs
+    /// The first total over the second.
+    pub fn ratio(&self) -> Option<Ratio> {
+        let [first, second] = self.totals();
+        let value = first / second;
+        let interval = self.margin().map(|margin| (value / margin.exp(), value * margin.exp()));
+        value.is_normal().then_some(Ratio { value, interval })
+    }
+
+    /// How far the logarithm of the ratio may be off. docs/timing.md has the simulation that the numbers come from.
+    fn margin(&self) -> Option<f64> {
+        let (totals, count) = (self.totals(), self.buckets.len() as f64);
+        // The jackknife: how the ratio moves as each bucket is left out.
+        let without = || self.buckets.iter().map(|[a, b]| ((totals[0] - a) / (totals[1] - b)).ln());
+        let mean = without().sum::<f64>() / count;
+        let error =
+            (without().map(|ratio| (ratio - mean).powi(2)).sum::<f64>() * (count - 1.0) / count).sqrt();
+        // A few hard instances make most of a total, and a sample may lack the hardest. So the usual two
+        // standard errors grow as a total rests on fewer buckets.
+        let concentration = |side: usize| {
+            self.buckets.iter().map(|bucket| (bucket[side] / totals[side]).powi(2)).sum::<f64>()
         };
-        let interval = (len >= FEWEST).then(|| {
-            let mut ratios: Vec<f64> = (0..RESAMPLES).map(resample).collect();
-            ratios.sort_by(f64::total_cmp);
-            (ratios[RESAMPLES / 40], ratios[RESAMPLES - 1 - RESAMPLES / 40])
-        });
-        Some(Ratio { value: self.total() / other.total(), interval })
+        let margin = error * (2.0 + 9.0 * concentration(0).max(concentration(1)).sqrt());
+        (self.measurements >= FEWEST && margin.is_finite()).then_some(margin)
     }
 }
 
@@ -74,31 +85,23 @@ impl Times {
 mod tests {
     use super::*;
 
-    fn times(values: impl Iterator<Item = u64>) -> Times {
-        let mut times = Times::default();
-        values.for_each(|value| times.add(value));
-        times
+    fn ratio(values: impl Iterator<Item = [u64; 2]>, together: u64) -> Ratio {
+        let mut paired = Paired::default();
+        (0..).zip(values).for_each(|(place, values)| paired.add(place / together, values));
+        paired.ratio().unwrap()
     }
 
     #[test]
     fn pairing_cancels_the_spread_of_instances() {
-        let ratio = times((1..5000).map(|n| 2 * n * n)).over(&times((1..5000).map(|n| n * n))).unwrap();
-        assert_eq!(ratio, Ratio { value: 2.0, interval: Some((2.0, 2.0)) });
-        assert!(ratio.is_clear());
+        let ratio = ratio((1..5000).map(|n| [2 * n * n, n * n]), 1);
+        assert_eq!((ratio.interval_text().unwrap().as_str(), ratio.is_close()), ("2.00 to 2.00", false));
+        assert_eq!(ratio.inverse().interval_text().unwrap(), "0.50 to 0.50");
     }
 
     #[test]
-    fn noise_alone_is_seldom_a_clear_difference() {
-        let clear = (0..100).filter(|&seed| {
-            let mut random = Random::new(seed, 0);
-            let mut noise = || times((0..50).map(|_| 100 + random.below(100) as u64));
-            noise().over(&noise()).unwrap().is_clear()
-        });
-        assert!((1..=12).contains(&clear.count()));
-    }
-
-    #[test]
-    fn few_instances_give_no_interval() {
-        assert_eq!(times(1..4).over(&times(1..4)), Some(Ratio { value: 1.0, interval: None }));
+    fn few_measurements_give_no_interval_however_many_instances_share_them() {
+        assert_eq!(ratio((1..15).map(|n| [n, n]), 1), Ratio { value: 1.0, interval: None });
+        assert_eq!(ratio((0..2800).map(|_| [7, 4]), 200), Ratio { value: 1.75, interval: None });
+        assert!(ratio((0..2801).map(|_| [7, 4]), 200).interval.is_some());
     }
 }

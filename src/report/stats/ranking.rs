@@ -1,122 +1,70 @@
-//! The algorithms of a dataset, fastest first, and the table that shows them.
+//! The entrants of a dataset: those that solved the most first, and of those the fastest.
 
-use super::paired::Ratio;
-use super::summary::{AlgorithmSummary, DatasetSummary};
-use super::tally::Tally;
-use crate::report::Grid;
-use crate::report::units::{count, counted, figures, time};
+use std::cmp::Ordering;
+
+use super::paired::{Paired, Ratio};
+use super::summary::{DatasetSummary, Duel, EntrantSummary};
 
 pub struct Standing<'a> {
-    pub algorithm: &'a AlgorithmSummary,
-    /// How many times as fast as the baseline it is.
-    pub speed: Option<Ratio>,
+    pub entrant: &'a EntrantSummary,
     pub is_baseline: bool,
-    /// The next faster algorithm, if the difference from it is not clear.
-    pub close_to: Option<&'a AlgorithmSummary>,
+    /// The baseline's time, and its expanded boards, over this entrant's, on the instances that both solved.
+    pub speed: Option<Ratio>,
+    pub node_ratio: Option<Ratio>,
+    /// The entrant just above, if it solved as many and the difference in time is not clear.
+    pub close_to: Option<&'a EntrantSummary>,
 }
 
 impl DatasetSummary {
+    /// The entrants' numbers, best first.
+    fn order(&self) -> Vec<usize> {
+        let tally = |number: usize| &self.entrants[number].tally;
+        let mean = |number| tally(number).means().map_or(f64::INFINITY, |means| means.ns);
+        let mut order: Vec<_> = (0..self.entrants.len()).collect();
+        order.sort_by(|&a, &b| {
+            tally(b).measured().cmp(&tally(a).measured()).then(mean(a).total_cmp(&mean(b)))
+        });
+        order
+    }
+
+    /// The entrant that is asked for, if it solved anything. Else the slowest of those that solved the
+    /// most, and of those that were never wrong if there are any.
+    pub fn baseline(&self, asked: Option<&str>) -> Option<usize> {
+        let solvers = self.order().into_iter().filter(|&number| self.entrants[number].tally.measured() > 0);
+        solvers.max_by_key(|&number| {
+            let EntrantSummary { name, tally, .. } = &self.entrants[number];
+            (Some(name.as_str()) == asked, tally.failed == tally.blameless, tally.measured())
+        })
+    }
+
+    /// One entrant's total over another's.
+    fn ratio(&self, over: usize, under: usize, of: fn(&Duel) -> &Paired) -> Option<Ratio> {
+        match over.cmp(&under) {
+            Ordering::Greater => of(&self.entrants[over].duels[under]).ratio(),
+            Ordering::Less => self.ratio(under, over, of).map(Ratio::inverse),
+            Ordering::Equal => Some(Ratio { value: 1.0, interval: Some((1.0, 1.0)) }),
+        }
+    }
+
     pub fn ranking(&self, baseline: Option<&str>) -> Vec<Standing<'_>> {
-        let mean =
-            |algorithm: &AlgorithmSummary| algorithm.tally.means().map_or(f64::INFINITY, |means| means.ns);
-        let mut order: Vec<_> = self.algorithms.iter().collect();
-        order.sort_by(|a, b| mean(a).total_cmp(&mean(b)));
-        let timed = || order.iter().copied().filter(|algorithm| algorithm.tally.compared() > 0);
-        let base = timed()
-            .find(|algorithm| Some(algorithm.name.as_str()) == baseline)
-            .or_else(|| timed().next_back());
-        let standing = |place: usize| {
-            let (algorithm, faster) = (order[place], place.checked_sub(1).map(|before| order[before]));
-            let is_close = |faster: &&AlgorithmSummary| {
-                algorithm
-                    .times
-                    .over(&faster.times)
-                    .is_some_and(|ratio| ratio.interval.is_some() && !ratio.is_clear())
+        let (order, baseline) = (self.order(), self.baseline(baseline));
+        let standing = |(place, &number): (usize, &usize)| {
+            let entrant = &self.entrants[number];
+            let is_close = |&above: &usize| {
+                self.entrants[above].tally.measured() == entrant.tally.measured()
+                    && self.ratio(above, number, |duel| &duel.times).is_some_and(Ratio::is_close)
             };
+            let counts_nodes = entrant.tally.means().is_some_and(|means| means.expanded > 0.0);
             Standing {
-                algorithm,
-                speed: base.and_then(|base| base.times.over(&algorithm.times)),
-                is_baseline: base.is_some_and(|base| base.name == algorithm.name),
-                close_to: faster.filter(is_close),
+                entrant,
+                is_baseline: baseline == Some(number),
+                speed: baseline.and_then(|baseline| self.ratio(baseline, number, |duel| &duel.times)),
+                node_ratio: baseline
+                    .filter(|_| counts_nodes)
+                    .and_then(|baseline| self.ratio(baseline, number, |duel| &duel.expanded)),
+                close_to: order[..place].last().copied().filter(is_close).map(|above| &self.entrants[above]),
             }
         };
-        (0..order.len()).map(standing).collect()
+        order.iter().enumerate().map(standing).collect()
     }
-
-    pub fn title(&self) -> String {
-        format!("{}: {}", self.name, counted(self.instances, "instance"))
-    }
-
-    pub fn ranking_grid(&self, baseline: Option<&str>) -> Grid {
-        let ranking = self.ranking(baseline);
-        let header = [
-            "algorithm",
-            "mean",
-            "speed",
-            "95% interval",
-            "median",
-            "set-up",
-            "expanded",
-            "solved",
-            "checks",
-        ];
-        let mut notes = Vec::new();
-        if self.compared < self.instances {
-            notes.push(format!(
-                "Times and nodes are of the {} solved by every algorithm that solved any.",
-                counted(self.compared, "instance")
-            ));
-        }
-        for Standing { algorithm, close_to, .. } in &ranking {
-            notes.extend(
-                close_to.map(|other| format!("{} and {}: no clear difference.", other.name, algorithm.name)),
-            );
-            notes.extend(algorithm.is_program.then(|| {
-                format!("{} is timed by the process: each time is an equal share of a batch, less the start-up shown as set-up.", algorithm.name)
-            }));
-        }
-        Grid { notes, ..Grid::new(header, ranking.iter().map(Standing::cells)) }
-    }
-}
-
-impl Standing<'_> {
-    fn cells(&self) -> Vec<String> {
-        let AlgorithmSummary { name, tally, setup_ns, is_program, .. } = self.algorithm;
-        let interval = match self.speed {
-            _ if self.is_baseline => Some("baseline".to_owned()),
-            Some(speed @ Ratio { interval: Some(_), .. }) if !speed.is_clear() => {
-                Some("no clear difference".to_owned())
-            }
-            speed => speed.and_then(Ratio::interval_text),
-        };
-        let cells = [
-            Some(name.to_string()),
-            tally.means().map(|means| time(means.ns)),
-            self.speed.map(|speed| format!("{}x", figures(speed.value))),
-            interval,
-            tally.quantile_ns(0.5).map(|median| time(median as f64)),
-            setup_ns.map(|setup| time(setup as f64)),
-            tally.means().filter(|_| !is_program).map(|means| count(means.expanded.round() as u64)),
-            Some(format!("{}/{}", count(tally.solved), count(tally.instances))),
-            checks(tally),
-        ];
-        Grid::row(cells)
-    }
-}
-
-fn checks(tally: &Tally) -> Option<String> {
-    let counts = [
-        (tally.failed - tally.blameless, "WRONG"),
-        (tally.blameless, "AT ODDS WITH THE DATASET"),
-        (tally.ok, "ok"),
-        (tally.unconfirmed, "unchecked"),
-        (tally.limit, "limit"),
-        (tally.unsupported, "unsupported"),
-    ];
-    let parts: Vec<_> = counts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|&(number, what)| format!("{} {what}", count(number)))
-        .collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
 }

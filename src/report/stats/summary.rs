@@ -1,17 +1,18 @@
-//! A run's rows, added up by dataset, algorithm and depth.
+//! A run's rows, added up by dataset, entrant and depth. No entrant's figures depend on another's rows.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use smallvec::SmallVec;
 
-use super::paired::Times;
-use super::spread::Spread;
+use super::paired::Paired;
 use super::tally::Tally;
-use crate::check::{Status, Witness};
+use crate::check::Status;
 use crate::dataset::Label;
-use crate::report::units::{count, counted};
-use crate::store::{Manifest, Row, Rows};
+use crate::puzzle::Promise;
+use crate::report::units::counted;
+use crate::store::{Manifest, Profile, Row, Rows};
 
 /// How many failed instances are kept, to be drawn.
 const MOST_FAILURES: usize = 10;
@@ -22,31 +23,37 @@ pub struct Summary {
     pub manifest: Option<Manifest>,
     /// All the rows of the first instances that failed.
     pub failures: Vec<Vec<Row>>,
-    /// The algorithm that speeds are relative to, if not the slowest.
+    /// The entrant that speeds are relative to, if not the slowest.
     pub baseline: Option<String>,
 }
 
+#[derive(Default)]
 pub struct DatasetSummary {
     pub name: Label,
     pub instances: u64,
-    /// How many instances were solved by every algorithm that solved any.
-    pub compared: u64,
-    pub algorithms: Vec<AlgorithmSummary>,
+    pub unsolvable: u64,
+    pub entrants: Vec<EntrantSummary>,
 }
 
-pub struct AlgorithmSummary {
+pub struct EntrantSummary {
     pub name: Label,
+    pub profile: Option<Profile>,
+    /// Whether it speaks a judge's format, so that only its whole processes are timed.
+    pub is_timed_by_batch: bool,
+    /// Its times and means are of the solvable instances that it answered rightly.
     pub tally: Tally,
     pub by_depth: BTreeMap<Depth, Tally>,
-    /// Of the compared instances.
-    pub times: Times,
-    /// Of all that this algorithm solved.
-    pub solve_times: Spread,
-    pub setup_ns: Option<u64>,
-    /// Whether it is an outside program, which is timed a batch at a time and counts no nodes.
-    pub is_program: bool,
-    /// An algorithm that solved nothing does not keep the others from being compared.
-    competes: bool,
+    /// How many instances in a row its times were measured together for.
+    measured_together: u64,
+    /// With each entrant before it, whose values come second.
+    pub(super) duels: Vec<Duel>,
+}
+
+/// Two entrants on the instances that both solved.
+#[derive(Clone, Default)]
+pub struct Duel {
+    pub times: Paired,
+    pub expanded: Paired,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,200 +62,143 @@ pub enum Depth {
     Unsolvable,
 }
 
-/// What a run's checks come to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grade {
-    Passed,
-    Incomplete,
-    Failed,
-}
-
 impl Summary {
     pub fn read(folder: &Path, baseline: Option<String>) -> Result<Self> {
         let manifest = Manifest::exists_in(folder).then(|| Manifest::load(folder)).transpose()?;
-        let mut summary = Self { datasets: Vec::new(), manifest, failures: Vec::new(), baseline };
-        summary.add_rows(folder)?;
-        // Who solved nothing is known only at the end. That is rare, and then the rows are read again.
-        if summary.datasets.iter().any(DatasetSummary::is_held_back) {
-            for dataset in &mut summary.datasets {
-                (dataset.instances, dataset.compared) = (0, 0);
-                for algorithm in &mut dataset.algorithms {
-                    let fresh = AlgorithmSummary::new(algorithm.name.clone(), summary.manifest.as_ref());
-                    *algorithm = AlgorithmSummary { competes: algorithm.tally.solved > 0, ..fresh };
-                }
+        let (mut datasets, mut failures) = (Vec::<DatasetSummary>::new(), Vec::new());
+        let (mut rows, mut latest, mut place, mut row_count) =
+            (Rows::open(folder, manifest.as_ref())?, 0, 0, 0);
+        while let Some(group) = rows.next()? {
+            if datasets.get(latest).is_none_or(|dataset| dataset.name.as_str() != group[0].dataset()) {
+                let name = Label::new(group[0].dataset());
+                latest = datasets.iter().position(|dataset| dataset.name == name).unwrap_or_else(|| {
+                    datasets.push(DatasetSummary { name, ..DatasetSummary::default() });
+                    datasets.len() - 1
+                });
             }
-            summary.failures.clear();
-            summary.add_rows(folder)?;
+            datasets[latest].add(place, group, manifest.as_ref());
+            if failures.len() < MOST_FAILURES && group.iter().any(|row| row.verdict.fails()) {
+                failures.push(group.to_vec());
+            }
+            (place, row_count) = (place + 1, row_count + group.len() as u64);
         }
-        if let Some(baseline) = &summary.baseline {
+        if let Some(run) = manifest.as_ref().filter(|run| run.finished) {
+            let (shown, has, due) = (folder.display(), counted(row_count, "row"), counted(run.rows(), "row"));
             ensure!(
-                summary.algorithms().any(|algorithm| algorithm.name.as_str() == baseline),
-                "the baseline `{baseline}` is not in the run"
+                row_count == run.rows(),
+                "{shown} has {has}, but its run.json says that it finished with {due}"
             );
+            ensure!(
+                place == run.instances(),
+                "the rows in {shown} are no longer in the order that the run wrote them in"
+            );
+        }
+        let summary = Self { datasets, manifest, failures, baseline };
+        if let Some(baseline) = &summary.baseline {
+            let is_known = summary.manifest.as_ref().is_some_and(|run| run.entrant(baseline).is_some())
+                || summary.entrants().any(|entrant| entrant.name.as_str() == baseline);
+            ensure!(is_known, "the baseline `{baseline}` is not in the run");
         }
         Ok(summary)
     }
 
-    fn add_rows(&mut self, folder: &Path) -> Result<()> {
-        let (mut rows, mut latest) = (Rows::open(folder)?, 0);
-        while let Some(group) = rows.next()? {
-            if self.datasets.get(latest).is_none_or(|dataset| dataset.name.as_str() != group[0].dataset()) {
-                let name = Label::new(group[0].dataset());
-                latest = self.datasets.iter().position(|dataset| dataset.name == name).unwrap_or_else(|| {
-                    self.datasets.push(DatasetSummary {
-                        name,
-                        instances: 0,
-                        compared: 0,
-                        algorithms: Vec::new(),
-                    });
-                    self.datasets.len() - 1
-                });
-            }
-            self.datasets[latest].add(group, self.manifest.as_ref());
-            if self.failures.len() < MOST_FAILURES && group.iter().any(|row| row.verdict.fails()) {
-                self.failures.push(group.to_vec());
-            }
-        }
-        Ok(())
+    pub fn entrants(&self) -> impl Iterator<Item = &EntrantSummary> {
+        self.datasets.iter().flat_map(|dataset| &dataset.entrants)
     }
 
-    fn algorithms(&self) -> impl Iterator<Item = &AlgorithmSummary> {
-        self.datasets.iter().flat_map(|dataset| &dataset.algorithms)
-    }
-
-    fn total(&self, field: impl Fn(&Tally) -> u64) -> u64 {
-        self.algorithms().map(|algorithm| field(&algorithm.tally)).sum()
-    }
-
-    /// Whether rows are missing, by the manifest's word or by their number.
-    fn is_unfinished(&self) -> bool {
-        let is_whole = |run: &Manifest| run.finished && self.total(|tally| tally.instances) == run.rows();
-        self.manifest.as_ref().is_some_and(|run| !is_whole(run))
-    }
-
-    pub fn grade(&self) -> Grade {
-        if self.total(|tally| tally.failed) > 0 {
-            Grade::Failed
-        } else if self.is_unfinished()
-            || self.total(|tally| tally.unconfirmed + tally.limit + tally.unsupported) > 0
-            || self.total(|tally| tally.ok) == 0
-        {
-            Grade::Incomplete
-        } else {
-            Grade::Passed
-        }
-    }
-
-    /// The outcome of the checks, in sentences.
-    pub fn verdict(&self) -> Vec<String> {
-        let (ok, failed) = (self.total(|tally| tally.ok), self.total(|tally| tally.failed));
-        let witnesses = [
-            (Witness::Table, "the table"),
-            (Witness::Algorithm, "another algorithm"),
-            (Witness::Dataset, "the dataset"),
-            (Witness::Replay, "replay alone (legal, but not shown to be shortest)"),
-        ];
-        let witnesses =
-            witnesses.map(|(witness, name)| (self.total(|tally| tally.confirmed_by(witness)), name));
-        let witnesses: Vec<_> = witnesses
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|&(number, name)| format!("{} by {name}", count(number)))
-            .collect();
-        let headline = match self.grade() {
-            Grade::Passed => "All checks passed.".to_owned(),
-            Grade::Incomplete => "No check failed, but not everything was checked.".to_owned(),
-            Grade::Failed => format!("{} failed.", counted(failed, "check")),
-        };
-        let line = |number: u64, noun, rest: &str| {
-            (number > 0).then(|| format!("{} {rest}.", counted(number, noun)))
-        };
-        let details = [
-            self.is_unfinished().then(|| "The run is unfinished.".to_owned()),
-            line(ok, "answer", &format!("confirmed: {}", witnesses.join(", "))),
-            line(
-                self.total(|tally| tally.unconfirmed),
-                "answer",
-                "unchecked: legal, but with nothing to compare with; add an algorithm or expected answers",
-            ),
-            line(self.total(|tally| tally.limit), "solve", "stopped by a limit"),
-            line(
-                self.total(|tally| tally.unsupported),
-                "row",
-                "unsupported: the size, or the judge's format, rules the instance out",
-            ),
-        ];
-        std::iter::once(headline).chain(details.into_iter().flatten()).collect()
+    /// Those of the run, and one for each dataset in which the baseline that was asked for is replaced.
+    pub fn warnings(&self) -> Vec<Label> {
+        let mut warnings: Vec<_> = self.manifest.iter().flat_map(Manifest::all_warnings).collect();
+        let replaced = self.baseline.iter().flat_map(|baseline| {
+            self.datasets.iter().filter_map(move |dataset| {
+                let used = &dataset.entrants[dataset.baseline(Some(baseline))?].name;
+                let name = &dataset.name;
+                (used.as_str() != baseline).then(|| {
+                    format!("the baseline {baseline} solved nothing in {name}, so {used} took its place")
+                })
+            })
+        });
+        let replaced: Vec<_> =
+            replaced.map(Label::from).filter(|warning| !warnings.contains(warning)).collect();
+        warnings.extend(replaced);
+        warnings
     }
 }
 
 impl DatasetSummary {
+    /// Adds the rows of the instance that has this place in the run.
     #[inline]
-    fn add(&mut self, group: &[Row], manifest: Option<&Manifest>) {
-        let mut places = smallvec::SmallVec::<[usize; 16]>::new();
-        for (usual, row) in group.iter().enumerate() {
-            let is_usual =
-                self.algorithms.get(usual).is_some_and(|known| known.name.as_str() == row.algorithm());
-            places.push(if is_usual { usual } else { self.place_of(Label::new(row.algorithm()), manifest) });
-        }
-        let answers = places
-            .iter()
-            .zip(group)
-            .filter(|&(&place, row)| row.status.is_answer() && self.algorithms[place].competes)
-            .count();
-        let all_solved =
-            answers > 0 && answers == self.algorithms.iter().filter(|algorithm| algorithm.competes).count();
+    fn add(&mut self, place: u64, group: &[Row], run: Option<&Manifest>) {
+        let is_unsolvable = group.iter().find(|row| row.is_right()).map_or_else(
+            || group[0].instance().is_some_and(|instance| !instance.is_solvable()),
+            |row| row.status == Status::Unsolvable,
+        );
         self.instances += 1;
-        self.compared += u64::from(all_solved);
+        self.unsolvable += u64::from(is_unsolvable);
+        let depth = is_unsolvable.then_some(Depth::Unsolvable).or(group[0].optimal.map(Depth::Moves));
 
-        let trusted = || {
-            group.iter().filter(|row| !row.verdict.blames_solver() && row.witness != Some(Witness::Replay))
-        };
-        let optimal = trusted().filter_map(|row| row.length).min();
-        let depth = optimal
-            .map(Depth::Moves)
-            .or_else(|| trusted().any(|row| row.status == Status::Unsolvable).then_some(Depth::Unsolvable));
-        for (&place, row) in places.iter().zip(group) {
-            let algorithm = &mut self.algorithms[place];
-            let compared = all_solved && algorithm.competes;
-            algorithm.tally.add(row, compared);
+        let mut solvers = SmallVec::<[(usize, &Row); 16]>::new();
+        for (usual, row) in group.iter().enumerate() {
+            let is_usual = self.entrants.get(usual).is_some_and(|known| known.name.as_str() == row.entrant());
+            let number = if is_usual { usual } else { self.number_of(Label::new(row.entrant()), run) };
+            let entrant = &mut self.entrants[number];
+            entrant.tally.add(row, row.is_solved());
             if let Some(depth) = depth {
-                algorithm.by_depth.entry(depth).or_default().add(row, compared);
+                // A share of a batch's time says nothing about a depth.
+                let is_measured = row.is_right() && !entrant.is_timed_by_batch;
+                entrant.by_depth.entry(depth).or_default().add(row, is_measured);
             }
-            if compared {
-                algorithm.times.add(row.time_ns);
-            }
-            if row.status.is_answer() {
-                algorithm.solve_times.add(row.time_ns);
+            solvers.extend(row.is_solved().then_some((number, row)));
+        }
+        for &(later, ours) in &solvers {
+            for &(earlier, theirs) in solvers.iter().filter(|(earlier, _)| *earlier < later) {
+                let together =
+                    self.entrants[later].measured_together.max(self.entrants[earlier].measured_together);
+                let duel = &mut self.entrants[later].duels[earlier];
+                duel.times.add(place / together, [ours.time_ns, theirs.time_ns]);
+                duel.expanded.add(place, [ours.counters.expanded, theirs.counters.expanded]);
             }
         }
     }
 
-    fn place_of(&mut self, name: Label, manifest: Option<&Manifest>) -> usize {
-        self.algorithms.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            self.algorithms.push(AlgorithmSummary::new(name, manifest));
-            self.algorithms.len() - 1
+    fn number_of(&mut self, name: Label, run: Option<&Manifest>) -> usize {
+        self.entrants.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            let profile = run.and_then(|run| run.entrant(name.as_str()));
+            self.entrants.push(EntrantSummary {
+                name,
+                profile: profile.cloned(),
+                is_timed_by_batch: profile.and_then(Profile::format).is_some(),
+                tally: Tally::fine(),
+                by_depth: BTreeMap::new(),
+                measured_together: run
+                    .zip(profile)
+                    .map_or(1, |(run, profile)| run.measured_together(profile)),
+                duels: vec![Duel::default(); self.entrants.len()],
+            });
+            self.entrants.len() - 1
         })
-    }
-
-    fn is_held_back(&self) -> bool {
-        let solved = || self.algorithms.iter().map(|algorithm| algorithm.tally.solved);
-        solved().min() == Some(0) && solved().max() > Some(0)
     }
 }
 
-impl AlgorithmSummary {
-    fn new(name: Label, manifest: Option<&Manifest>) -> Self {
-        let entered = manifest.and_then(|run| run.algorithms.iter().find(|entered| entered.name == name));
-        Self {
-            tally: Tally::fine(),
-            by_depth: BTreeMap::new(),
-            times: Times::default(),
-            solve_times: Spread::default(),
-            setup_ns: entered.map(|entered| entered.setup_ns),
-            is_program: entered.is_some_and(|entered| entered.program.is_some()),
-            competes: true,
-            name,
-        }
+impl EntrantSummary {
+    pub fn promise(&self) -> Option<Promise> {
+        self.profile.as_ref().map(|profile| profile.promise)
+    }
+
+    pub fn setup_ns(&self) -> Option<u64> {
+        self.profile.as_ref().map(|profile| profile.setup_ns)
+    }
+
+    /// Whether each of its times was measured on one instance alone.
+    pub fn has_own_times(&self) -> bool {
+        self.measured_together == 1
+    }
+
+    /// The depths from the shallowest on, for as long as it solved every instance of each.
+    pub fn whole_depths(&self) -> impl Iterator<Item = (u64, &Tally)> {
+        self.by_depth.iter().map_while(|(&depth, tally)| match depth {
+            Depth::Moves(moves) if tally.measured() == tally.instances => Some((moves, tally)),
+            _ => None,
+        })
     }
 }

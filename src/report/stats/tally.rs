@@ -1,4 +1,4 @@
-//! One algorithm's rows, added up in bounded memory.
+//! One entrant's rows, added up in bounded memory.
 
 use super::spread::Spread;
 use crate::check::{Status, Verdict, Witness};
@@ -7,23 +7,38 @@ use crate::store::Row;
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub instances: u64,
-    /// Answered, if only with "unsolvable".
-    pub solved: u64,
+    /// Rightly or not, if only with "unsolvable".
+    pub answered: u64,
     pub unsolvable: u64,
     pub limit: u64,
+    pub gave_up: u64,
     pub unsupported: u64,
-    pub ok: u64,
     /// Answered, with nothing to compare the answer with.
     pub unconfirmed: u64,
     pub failed: u64,
     /// Of the failed, those where the fault is or may be the dataset's.
     pub blameless: u64,
     confirmed: [u64; 4],
-    /// The rest is of the instances that every algorithm solved.
-    times: Spread,
+    pub quality: Quality,
+    /// The rest is of the rows that were measured.
+    pub times: Spread,
     pub max_ns: u64,
     pub max_stored: u64,
     sums: [u128; 4],
+}
+
+/// The lengths of an entrant's legal paths, whether or not they keep its promise.
+#[derive(Clone, Debug, Default)]
+pub struct Quality {
+    paths: u64,
+    moves: u64,
+    /// How many have a known optimal length, and how many have that length.
+    pub rated: u64,
+    pub shortest: u64,
+    /// Of length over optimal length, where that is known and not 0.
+    ratios: u64,
+    ratio_sum: f64,
+    pub worst: Option<f64>,
 }
 
 impl Tally {
@@ -33,20 +48,21 @@ impl Tally {
     }
 
     #[inline]
-    pub fn add(&mut self, row: &Row, compared: bool) {
+    pub fn add(&mut self, row: &Row, is_measured: bool) {
         self.instances += 1;
-        self.solved += u64::from(row.status.is_answer());
+        self.answered += u64::from(row.status.is_answer());
         self.unsolvable += u64::from(row.status == Status::Unsolvable);
         self.limit += u64::from(row.status == Status::Limit);
+        self.gave_up += u64::from(row.status == Status::GaveUp && !row.verdict.fails());
         self.unsupported += u64::from(row.status == Status::Unsupported);
-        self.ok += u64::from(row.verdict == Verdict::Ok);
         self.unconfirmed += u64::from(row.verdict == Verdict::Unchecked && row.status.is_answer());
         self.failed += u64::from(row.verdict.fails());
         self.blameless += u64::from(row.verdict.fails() && !row.verdict.blames_solver());
-        if let Some(witness) = row.witness {
+        if let Verdict::Ok(witness) = row.verdict {
             self.confirmed[witness as usize] += 1;
         }
-        if compared {
+        self.quality.add(row);
+        if is_measured {
             self.times.add(row.time_ns);
             self.max_ns = self.max_ns.max(row.time_ns);
             self.max_stored = self.max_stored.max(row.counters.stored);
@@ -59,18 +75,54 @@ impl Tally {
         self.confirmed[witness as usize]
     }
 
+    pub fn ok(&self) -> u64 {
+        self.confirmed.iter().sum()
+    }
+
     /// How many instances the times and the means are of.
-    pub fn compared(&self) -> u64 {
+    pub fn measured(&self) -> u64 {
         self.times.count()
     }
 
     pub fn means(&self) -> Option<Means> {
-        let [ns, expanded, generated, stored] = self.sums.map(|sum| sum as f64 / self.compared() as f64);
-        (self.compared() > 0).then_some(Means { ns, expanded, generated, stored })
+        let [ns, expanded, generated, stored] = self.sums.map(|sum| sum as f64 / self.measured() as f64);
+        (self.measured() > 0).then_some(Means { ns, expanded, generated, stored })
     }
 
     pub fn quantile_ns(&self, quantile: f64) -> Option<u64> {
-        (self.compared() > 0).then(|| self.times.quantile(quantile).min(self.max_ns))
+        (self.measured() > 0).then(|| self.times.quantile(quantile).min(self.max_ns))
+    }
+}
+
+impl Quality {
+    #[inline]
+    fn add(&mut self, row: &Row) {
+        let is_legal = row.is_right()
+            || matches!(row.verdict, Verdict::NotShortest | Verdict::NotSmallest | Verdict::OverBound);
+        let Some(length) = row.length.filter(|_| is_legal) else { return };
+        self.paths += 1;
+        self.moves = self.moves.saturating_add(length);
+        self.rated += u64::from(row.optimal.is_some());
+        self.shortest += u64::from(row.optimal == Some(length));
+        if let Some(optimal @ 1..) = row.optimal {
+            let ratio = length as f64 / optimal as f64;
+            self.ratios += 1;
+            self.ratio_sum += ratio;
+            self.worst = Some(ratio.max(self.worst.unwrap_or(ratio)));
+        }
+    }
+
+    /// How many paths have no optimal length to be measured against.
+    pub fn unrated(&self) -> u64 {
+        self.paths - self.rated
+    }
+
+    pub fn mean_length(&self) -> Option<f64> {
+        (self.paths > 0).then(|| self.moves as f64 / self.paths as f64)
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.ratios > 0).then(|| self.ratio_sum / self.ratios as f64)
     }
 }
 

@@ -11,7 +11,7 @@
 
 use crate::puzzle::{Board, Instance, Move, Path, Size};
 use crate::search::kernel::board_map::BoardMap;
-use crate::search::kernel::queue::{Node, Queue, Visit};
+use crate::search::kernel::queue::{Queue, Reached, Visit};
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter};
 
@@ -47,7 +47,7 @@ impl Bidirectional {
     }
 
     /// Expands one layer of a side, up to its first step onto a board of the other side.
-    fn expand_layer(&mut self, side: Side, meter: &mut Meter) -> Result<Option<Node>, Limit> {
+    fn expand_layer(&mut self, side: Side, meter: &mut Meter) -> Result<Option<Reached>, Limit> {
         let (queue, other) = match side {
             Side::Forward => (&mut self.forward, &self.backward),
             Side::Backward => (&mut self.backward, &self.forward),

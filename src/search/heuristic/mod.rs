@@ -1,17 +1,15 @@
 //! Estimates of the distance to the goal.
 
 mod conflicts;
+mod named;
 pub mod pattern;
-mod probe;
 mod tile_costs;
 
-use anyhow::Result;
 pub use conflicts::LinearConflicts;
-pub use probe::{Estimator, Probe};
+pub use named::{Built, NamedHeuristic};
 pub use tile_costs::{Manhattan, Misplaced};
 
 use super::kernel::step::{Step, Steps};
-use super::{Goals, PerGoal, Setup};
 use crate::puzzle::{Board, Move, Tiles};
 
 /// An estimate of the moves that a board needs, for the built-in A* and IDA*.
@@ -86,21 +84,27 @@ impl Slide {
     }
 }
 
-/// A heuristic that may carry more than its value from a board to the next.
-pub trait Guide: Send + Sync + 'static {
+/// A heuristic that carries more than its value from a board to the next. Every [`Heuristic`] is one.
+pub trait Incremental: Send + Sync + 'static {
+    /// What it knows of a board.
     type State: Copy + Send;
+    /// Whether no move changes the value by more than one. `verify` audits it.
+    const IS_CONSISTENT: bool;
     /// Whether `advance` only starts to fetch from memory, so that `value` is best called a while later.
-    const FETCHES: bool;
+    #[doc(hidden)]
+    const FETCHES: bool = false;
 
+    /// The state of a board.
     fn begin(&self, board: Board) -> Self::State;
     /// The state after a move, from a state that is new or whose value has been taken.
     fn advance(&self, before: &Self::State, slide: Slide) -> Self::State;
+    /// The estimate. It may complete the state, and must then give the same value again.
     fn value(&self, state: &mut Self::State) -> u8;
 }
 
-impl<H: Heuristic> Guide for H {
+impl<H: Heuristic> Incremental for H {
     type State = u8;
-    const FETCHES: bool = false;
+    const IS_CONSISTENT: bool = H::CONSISTENT;
 
     fn begin(&self, board: Board) -> u8 {
         self.estimate(board)
@@ -115,8 +119,4 @@ impl<H: Heuristic> Guide for H {
     fn value(&self, &mut estimate: &mut u8) -> u8 {
         estimate
     }
-}
-
-pub(super) fn for_goals<H: Heuristic>(goals: Goals, _setup: &Setup) -> Result<PerGoal<H>> {
-    PerGoal::new(goals, |goal| Ok(H::new(goal)))
 }

@@ -1,4 +1,4 @@
-//! A*'s closed boards.
+//! The closed boards of a best-first search.
 //!
 //! A* cannot go on until it knows whether a board is new, and in a large table that is a wait on main
 //! memory for every board. So once the table is large, a Bloom filter that fits the cache answers for
@@ -12,12 +12,15 @@ use crate::search::{Limit, Meter};
 /// The filter is used with tables that have room for this many boards.
 const LARGE: usize = 400_000;
 const FILTER_WORDS: usize = 1 << 20;
+const STRETCH: usize = 64;
 const DELAY: usize = 16;
 const NO_BOARD: Tiles = Tiles(0);
 
 #[derive(Default)]
 pub struct Closed {
     table: BoardMap<()>,
+    /// How many more boards the table is known to have room for.
+    room: usize,
     filter: Box<[u64]>,
     filtering: bool,
     /// The latest boards, which may not be in the table yet.
@@ -28,17 +31,29 @@ pub struct Closed {
 impl Closed {
     pub fn clear(&mut self, meter: &mut Meter) {
         self.table.clear(meter);
+        self.room = 0;
         if std::mem::take(&mut self.filtering) {
             self.filter.fill(0);
         }
     }
 
+    /// Adds a board, and returns whether it was new.
     #[inline(always)]
-    pub fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Limit> {
+    pub fn insert(&mut self, tiles: Tiles, meter: &mut Meter) -> Result<bool, Limit> {
+        if self.room == 0 {
+            self.make_room(meter)?;
+        }
+        self.room -= 1;
+        Ok(if self.filtering { self.insert_filtered(tiles) } else { self.table.insert(tiles, ()).0 })
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         if !self.filtering && self.table.capacity() >= LARGE {
             self.start_filtering(meter)?;
         }
-        self.table.make_room(more + 1, meter)
+        self.room = STRETCH;
+        self.table.make_room(STRETCH, meter)
     }
 
     #[cold]
@@ -70,12 +85,8 @@ impl Closed {
         }
     }
 
-    /// Adds a board, and returns whether it was new.
     #[inline(always)]
-    pub fn insert(&mut self, tiles: Tiles) -> bool {
-        if !self.filtering {
-            return self.table.insert(tiles, ()).0;
-        }
+    fn insert_filtered(&mut self, tiles: Tiles) -> bool {
         if mark(&mut self.filter, tiles) {
             return !self.delayed.contains(&tiles) && self.table.insert(tiles, ()).0;
         }
@@ -117,8 +128,7 @@ mod tests {
             for fresh in 1..500_000_u64 {
                 // Repeats of a moment ago, which are still delayed, and of long ago.
                 for key in [fresh, fresh - fresh % 37 + 1, fresh / 2 + 1] {
-                    closed.make_room(1, &mut meter).unwrap();
-                    assert_eq!(closed.insert(Tiles(key)), plain.insert(key));
+                    assert_eq!(closed.insert(Tiles(key), &mut meter), Ok(plain.insert(key)));
                 }
             }
             assert!(closed.filtering);

@@ -2,8 +2,11 @@
 
 pub mod board_map;
 pub mod closed;
+pub mod level;
 pub mod memory;
 pub mod move_list;
+pub mod node;
 pub mod queue;
 pub mod step;
+pub mod sweep;
 pub mod visited;

@@ -13,7 +13,7 @@ use crate::puzzle::{Board, Path, Size, Tiles};
 use crate::search::{Limit, Meter};
 
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct Reached {
     pub tiles: Tiles,
     parent: u32,
     pub step: Step,
@@ -31,14 +31,14 @@ pub struct Visit {
 pub struct Queue {
     steps: Steps,
     /// Every board so far. Expanded ones stay, because paths lead back through them.
-    nodes: Vec<Node>,
+    nodes: Vec<Reached>,
     layer_start: usize,
     layer_end: usize,
     depth: usize,
     /// The boards that were expanded last, their moves and their successors.
     batch: Range<usize>,
     moves: MoveList,
-    successors: Vec<Node>,
+    successors: Vec<Reached>,
 }
 
 impl Queue {
@@ -59,7 +59,7 @@ impl Queue {
     pub fn restart(&mut self, root: Board, meter: &mut Meter) -> Result<(), Limit> {
         self.nodes.clear();
         self.nodes.make_room(1, meter)?;
-        self.nodes.push(Node { tiles: root.packed(), parent: 0, step: Step::start(root.blank()) });
+        self.nodes.push(Reached { tiles: root.packed(), parent: 0, step: Step::start(root.blank()) });
         (self.batch, self.layer_start, self.layer_end, self.depth) = (0..0, 0, 1, 0);
         Ok(())
     }
@@ -70,7 +70,7 @@ impl Queue {
     }
 
     /// The layer being expanded. It is empty once every board has been reached.
-    pub fn layer(&self) -> &[Node] {
+    pub fn layer(&self) -> &[Reached] {
         &self.nodes[self.layer_start..self.layer_end]
     }
 
@@ -83,13 +83,13 @@ impl Queue {
     ///
     /// The two are apart so that the caller can start to fetch what it will look the successors up in.
     #[inline(always)]
-    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Node], Limit> {
+    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Reached], Limit> {
         let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
         self.moves.fill(&self.steps, batch.iter().map(|node| (node.step, true)));
         self.successors.clear();
-        self.successors.extend(self.moves.as_slice().iter().map(|listed| Node {
+        self.successors.extend(self.moves.as_slice().iter().map(|listed| Reached {
             tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
             parent: (self.batch.start + listed.board()) as u32,
             step: listed.step(),
@@ -102,7 +102,11 @@ impl Queue {
     ///
     /// `visit` gets each successor, and the place in the layer of the board that it came from.
     #[inline(always)]
-    pub fn sift(&mut self, meter: &mut Meter, mut visit: impl FnMut(Node, usize) -> Visit) -> Option<Node> {
+    pub fn sift(
+        &mut self,
+        meter: &mut Meter,
+        mut visit: impl FnMut(Reached, usize) -> Visit,
+    ) -> Option<Reached> {
         let mut len = self.nodes.len();
         self.nodes.extend_from_slice(&self.successors);
         let nodes = self.nodes.as_mut_slice();
@@ -126,7 +130,7 @@ impl Queue {
         None
     }
 
-    pub fn path_to(&self, node: Node) -> Path {
+    pub fn path_to(&self, node: Reached) -> Path {
         let ancestors = std::iter::successors(Some(node), |node| Some(self.nodes[node.parent as usize]));
         let steps = ancestors.map(|node| node.step).take_while(|step| !step.is_start());
         steps.map(Step::direction).collect::<Path>().reversed()

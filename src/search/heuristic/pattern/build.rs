@@ -4,12 +4,15 @@
 //! the tiles. Which moves exist depends only on the first two, so the search keeps one bit set of
 //! orders for each such pair, and moves all of its orders at once.
 
+use anyhow::{Result, ensure};
+use bytesize::ByteSize;
 use rayon::prelude::*;
 
 use super::layout::{self, Cells, Pattern};
 use crate::progress::Progress;
 use crate::puzzle::Size;
 use crate::search::kernel::memory::zeroed;
+use crate::search::{Budget, Limits, StopFlag};
 
 /// The orders of the tiles, for one placing and one region of the blank.
 struct Region {
@@ -35,7 +38,14 @@ struct Builder {
     reorderings: Vec<Vec<Vec<u16>>>,
 }
 
-pub fn table(pattern: Pattern, progress: &dyn Progress) -> Box<[u8]> {
+pub fn table(pattern: Pattern, progress: &dyn Progress) -> Result<Box<[u8]>> {
+    // The bit sets take a little over half as much as the table.
+    let bytes = pattern.entries() as u64 / 4 * 7;
+    ensure!(
+        Budget::new(Limits::default(), StopFlag::default()).has_room_for(bytes),
+        "building a pattern database takes {}, and there is not that much memory",
+        ByteSize(bytes)
+    );
     progress.begin(&format!("building a table of {} tiles", pattern.tiles()), pattern.entries() as u64);
     let mut table = zeroed(pattern.entries());
 
@@ -60,7 +70,7 @@ pub fn table(pattern: Pattern, progress: &dyn Progress) -> Box<[u8]> {
         }
         std::mem::swap(&mut latest, &mut next);
     }
-    table
+    Ok(table)
 }
 
 impl<'a> Placing<'a> {

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::build;
 use super::layout::Pattern;
+use crate::disk;
 use crate::progress::Progress;
 
 pub const CACHE_VARIABLE: &str = "TILEBENCH_CACHE";
@@ -33,16 +34,19 @@ impl Cache {
         Ok(Self { folder: folder.context("this user has no cache folder: give one with --cache-dir")? })
     }
 
-    pub fn files(&self) -> Vec<CachedFile> {
+    fn entries(&self, extension: &str) -> impl Iterator<Item = fs::DirEntry> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let tables = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == EXTENSION));
+        entries.filter(move |entry| entry.path().extension().is_some_and(|end| end == extension))
+    }
+
+    pub fn files(&self) -> Vec<CachedFile> {
         let describe = |entry: fs::DirEntry| {
             Some(CachedFile {
                 name: entry.file_name().display().to_string(),
                 bytes: entry.metadata().ok()?.len(),
             })
         };
-        let mut files: Vec<_> = tables.filter_map(describe).collect();
+        let mut files: Vec<_> = self.entries(EXTENSION).filter_map(describe).collect();
         files.sort_by(|a, b| a.name.cmp(&b.name));
         files
     }
@@ -52,17 +56,25 @@ impl Cache {
         let name = format!("v{VERSION}-{size}-{homes:04x}-{blank_region:04x}.{EXTENSION}");
         let path = self.folder.join(&name);
         let load = || load(&path, &name, pattern.entries());
-        let build = || -> io::Result<_> {
-            // A second process waits here, and then finds the table that the first has built.
+        let build = || -> Result<_> {
+            // A second process waits here, and then finds the table that the first has built. Where the
+            // file system has no locks both build it, and either file will do.
             fs::create_dir_all(&self.folder)?;
             let lock = File::create(self.folder.join("lock"))?;
             progress.begin("waiting for another process to build a table", 0);
-            lock.lock()?;
+            if lock.lock().is_ok() {
+                // Left by a process that was killed.
+                self.entries(disk::PARTIAL).for_each(|entry| drop(fs::remove_file(entry.path())));
+            }
             if let Ok(table) = load() {
                 return Ok(table);
             }
-            store(&path, &name, &build::table(pattern, progress))?;
-            load()
+            let table = build::table(pattern, progress)?;
+            disk::replace(&path, |file| {
+                file.write_all(&table)?;
+                file.write_all(&checksum(&name, &table))
+            })?;
+            Ok(load()?)
         };
         load()
             .or_else(|_| build())
@@ -86,17 +98,6 @@ fn load(path: &Path, name: &str, entries: usize) -> io::Result<Mmap> {
         Some((table, stored)) if stored == checksum(name, table) => Ok(file),
         _ => Err(io::ErrorKind::InvalidData.into()),
     }
-}
-
-/// Needs the lock. Readers see the old file or the whole new one; the checksum covers a crash of the machine.
-fn store(path: &Path, name: &str, table: &[u8]) -> io::Result<()> {
-    let partial = path.with_extension("partial");
-    let write = || {
-        let mut file = File::create(&partial)?;
-        file.write_all(table)?;
-        file.write_all(&checksum(name, table))
-    };
-    write().and_then(|()| fs::rename(&partial, path)).inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 #[cfg(test)]

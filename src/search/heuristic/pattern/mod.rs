@@ -20,7 +20,7 @@ use layout::Pattern;
 use partition::Partition;
 use view::{Reading, View};
 
-use super::{Guide, Slide};
+use super::{Incremental, Slide};
 use crate::puzzle::Board;
 use crate::search::{Goals, PerGoal, Setup};
 
@@ -45,7 +45,7 @@ impl Values {
 
 pub fn small(goals: Goals, setup: &Setup) -> Result<PerGoal<PatternDatabases>> {
     for_goals(goals, &Partition::small(goals.size()), |pattern| {
-        Ok(Values::Built(build::table(pattern, &*setup.progress)))
+        build::table(pattern, &*setup.progress).map(Values::Built)
     })
 }
 
@@ -77,8 +77,9 @@ fn for_goals(
     })
 }
 
-impl Guide for PatternDatabases {
+impl Incremental for PatternDatabases {
     type State = [Reading; 2];
+    const IS_CONSISTENT: bool = false;
     const FETCHES: bool = true;
 
     fn begin(&self, board: Board) -> Self::State {

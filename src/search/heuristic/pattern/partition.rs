@@ -79,6 +79,9 @@ impl Partition {
     /// The homes of each group, around a blank in this cell.
     pub fn groups(&self, blank: usize) -> Vec<Cells> {
         let mut cells = self.cells.iter().filter(|&&cell| cell != blank);
-        self.group_sizes.iter().map(|&tiles| cells.by_ref().take(tiles).map(|cell| 1 << cell).sum()).collect()
+        self.group_sizes
+            .iter()
+            .map(|&tiles| cells.by_ref().take(tiles).map(|cell| 1 << cell).sum::<Cells>())
+            .collect()
     }
 }

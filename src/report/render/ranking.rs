@@ -1,0 +1,131 @@
+//! The table of a dataset's ranking, which the terminal, Markdown and HTML all show.
+
+use crate::report::Grid;
+use crate::report::stats::paired::Ratio;
+use crate::report::stats::ranking::Standing;
+use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
+use crate::report::stats::tally::Tally;
+use crate::report::units::{count, counted, figures, time};
+
+/// A column's name, and how to fill it.
+type Field<'a> = (&'static str, &'a dyn Fn(&Standing) -> Option<String>);
+
+impl DatasetSummary {
+    pub fn title(&self) -> String {
+        let unsolvable = if self.unsolvable > 0 {
+            format!(", {} of them unsolvable", count(self.unsolvable))
+        } else {
+            String::new()
+        };
+        format!("{}: {}{unsolvable}", self.name, counted(self.instances, "instance"))
+    }
+
+    /// Whether some entrant's paths may be longer than they need be, or are.
+    pub fn has_quality(&self) -> bool {
+        self.entrants.iter().any(|entrant| {
+            entrant.promise().is_some_and(|promise| !promise.is_optimal())
+                || entrant.tally.quality.worst > Some(1.0)
+        })
+    }
+
+    pub fn ranking_grid(&self, baseline: Option<&str>) -> Grid {
+        let (ranking, solvable) = (self.ranking(baseline), self.instances - self.unsolvable);
+        let share = |some, all| Some(format!("{}/{}", count(some), count(all)));
+        let means = |standing: &Standing| standing.entrant.tally.means();
+        let speed: [Field; 8] = [
+            ("algorithm", &|standing| Some(standing.entrant.name.to_string())),
+            ("solved", &|standing| share(standing.entrant.tally.measured(), solvable)),
+            ("mean", &|standing| Some(time(means(standing)?.ns))),
+            ("speed", &|standing| Some(format!("{}x", figures(standing.speed?.value)))),
+            ("95% interval", &interval),
+            ("median", &|Standing { entrant, .. }| {
+                Some(time(entrant.tally.quantile_ns(0.5).filter(|_| entrant.has_own_times())? as f64))
+            }),
+            ("set-up", &|standing| Some(time(standing.entrant.setup_ns()? as f64))),
+            ("expanded", &|standing| {
+                let means = means(standing).filter(|means| means.expanded + means.stored > 0.0)?;
+                Some(count(means.expanded.round() as u64))
+            }),
+        ];
+        let quality: [Field; 4] = [
+            ("promise", &|standing| Some(standing.entrant.promise()?.to_string())),
+            ("length", &|standing| Some(figures(standing.entrant.tally.quality.mean_length()?))),
+            ("shortest", &|standing| {
+                let quality = &standing.entrant.tally.quality;
+                share(quality.shortest, quality.rated).filter(|_| quality.rated > 0)
+            }),
+            ("quality", &|standing| Some(format!("{:.3}", standing.entrant.tally.quality.mean()?))),
+        ];
+        let checks: Field = ("checks", &|standing| checks(&standing.entrant.tally));
+        let fields: Vec<_> =
+            speed.iter().chain(quality.iter().filter(|_| self.has_quality())).chain([&checks]).collect();
+        Grid {
+            header: fields.iter().map(|&&(name, _)| name.to_owned()).collect(),
+            rows: ranking
+                .iter()
+                .map(|standing| Grid::row(fields.iter().map(|(_, cell)| cell(standing))))
+                .collect(),
+            notes: self.notes(&ranking),
+        }
+    }
+
+    fn notes(&self, ranking: &[Standing]) -> Vec<String> {
+        let names = |test: fn(&EntrantSummary) -> bool| {
+            let names: Vec<_> = self
+                .entrants
+                .iter()
+                .filter(|entrant| test(entrant))
+                .map(|entrant| entrant.name.as_str())
+                .collect();
+            (!names.is_empty()).then(|| names.join(", "))
+        };
+        let solvable = self.instances - self.unsolvable;
+        let some_unsolved =
+            self.entrants.iter().any(|entrant| (1..solvable).contains(&entrant.tally.measured()));
+        let unrated = self.entrants.iter().map(|entrant| entrant.tally.quality.unrated()).max().unwrap_or(0);
+        let close = ranking.iter().map(|standing| {
+            Some(format!("{} and {}: no clear difference.", standing.close_to?.name, standing.entrant.name))
+        });
+        let notes = [
+            some_unsolved.then(|| {
+                "An algorithm's times and nodes are of the instances that it solved. Its speed is on those that the baseline solved too.".to_owned()
+            }),
+            (self.unsolvable > 0).then(|| "Unsolvable instances count only under checks; by_depth.csv has their times.".to_owned()),
+            self.has_quality().then(|| "Quality is the mean of length over optimal length.".to_owned()),
+            (self.has_quality() && unrated > 0).then(|| {
+                let unrated = counted(unrated, "solved instance");
+                format!("No optimal length is known for {unrated}: add idastar-pdb to the run, or give the dataset a `length` column.")
+            }),
+            names(|entrant| entrant.is_timed_by_batch).map(|names| {
+                format!("Timed by the process, start-up included, with the time shared equally among its cases: {names}.")
+            }),
+        ];
+        notes.into_iter().chain(close).flatten().collect()
+    }
+}
+
+fn interval(standing: &Standing) -> Option<String> {
+    match standing.speed? {
+        _ if standing.is_baseline => Some("baseline".to_owned()),
+        speed if speed.is_close() => Some("no clear difference".to_owned()),
+        speed => Ratio::interval_text(speed),
+    }
+}
+
+fn checks(tally: &Tally) -> Option<String> {
+    let counts = [
+        (tally.failed - tally.blameless, "WRONG"),
+        (tally.blameless, "AT ODDS WITH THE DATASET"),
+        (tally.ok(), "ok"),
+        (tally.unconfirmed, "unchecked"),
+        (tally.limit, "limit"),
+        (tally.gave_up, "gave up"),
+        (tally.unsupported, "unsupported"),
+    ];
+    let parts: Vec<_> = counts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|&(number, what)| format!("{} {what}", count(number)))
+        .collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}

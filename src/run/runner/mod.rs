@@ -1,0 +1,68 @@
+//! The ways to have instances attempted.
+
+mod batches;
+mod in_process;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+pub use batches::Batches;
+pub use in_process::InProcess;
+
+use crate::check::Attempt;
+use crate::program::Usage;
+use crate::puzzle::Instance;
+
+/// All threads of the pool call one runner, which keeps a solver or a process for each.
+pub trait Runner: Send + Sync {
+    fn admits(&self, instance: Instance) -> bool;
+
+    /// Which instances it admits, in words.
+    fn scope(&self) -> String;
+
+    /// How many instances share one measurement of time.
+    fn batch(&self) -> usize {
+        1
+    }
+
+    /// For an outside program, its format and its command.
+    fn program(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether this thread's solver has done all that it does only on first use.
+    fn is_warm(&self) -> bool;
+
+    /// Attempts and times the first batch of `instances`, and may go on with more until `time` is up.
+    /// An attempt that an order to stop cuts short is left out.
+    fn attempt(&self, instances: &[Instance], time: Duration) -> Result<Work>;
+}
+
+#[derive(Default)]
+pub struct Work {
+    pub attempts: Vec<Attempt>,
+    pub usage: Usage,
+}
+
+/// A value for each thread of the pool.
+pub struct PerThread<T>(Vec<Mutex<T>>);
+
+impl<T> PerThread<T> {
+    pub fn new(make: impl Fn() -> T) -> Self {
+        Self((0..rayon::current_num_threads()).map(|_| Mutex::new(make())).collect())
+    }
+
+    pub fn get(&self) -> MutexGuard<'_, T> {
+        lock(&self.0[rayon::current_thread_index().unwrap_or(0)])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = MutexGuard<'_, T>> {
+        self.0.iter().map(lock)
+    }
+}
+
+/// A panic is passed on where its thread is joined, so the other threads need not panic too.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

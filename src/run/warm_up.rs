@@ -1,0 +1,78 @@
+//! The warm-up that comes before every timed turn, by one rule for all entrants.
+//!
+//! It is on made-up instances, none of which is in the turn. A solver that is new to its thread solves an
+//! easy one for each goal, and that is its set-up. A quick solver then wins back the caches on some that
+//! are like those that it solved last.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::runner::Runner;
+use crate::check::Attempt;
+use crate::dataset::Random;
+use crate::puzzle::{Board, Claim, Instance};
+
+/// Solves that take longer than this warm their own caches.
+const TIME: Duration = Duration::from_micros(500);
+const MOST_WALKS: usize = 64;
+const EASY: usize = 8;
+
+/// A recipe for an instance.
+#[derive(Clone, Copy)]
+struct Walk {
+    goal: Board,
+    moves: usize,
+}
+
+/// One entrant's warm-ups on one thread.
+pub struct WarmUp {
+    /// No harder than the latest instances, so that they cannot take long.
+    walks: Vec<Walk>,
+    random: Random,
+}
+
+impl WarmUp {
+    pub fn new(thread: usize) -> Self {
+        Self { walks: Vec::new(), random: Random::new(u64::MAX, thread as u64) }
+    }
+
+    /// Warms a runner up for `timed`, and returns how much of that was set-up.
+    pub fn before(&mut self, timed: &[Instance], runner: &dyn Runner, goals: &[Board]) -> Result<Duration> {
+        let mut set_up = Duration::ZERO;
+        if !runner.is_warm() {
+            let walks: Vec<_> = goals.iter().map(|&goal| Walk { goal, moves: EASY }).collect();
+            let mut easy = self.instances(&walks, timed);
+            easy.retain(|&instance| runner.admits(instance));
+            let started = Instant::now();
+            runner.attempt(&easy, Duration::MAX)?;
+            set_up = started.elapsed();
+        }
+        let walks = std::mem::take(&mut self.walks);
+        if !walks.is_empty() {
+            runner.attempt(&self.instances(&walks, timed), TIME)?;
+        }
+        Ok(set_up)
+    }
+
+    pub fn after(&mut self, timed: &[Instance], attempts: &[Attempt], batch: usize) {
+        let walk = |(instance, attempt): (&Instance, &Attempt)| {
+            let is_quick = Duration::from_nanos(attempt.time_ns) * (batch as u32) < TIME;
+            // A path that need not be short may be far longer than any walk has to be.
+            let moves = attempt.outcome.claim().and_then(Claim::path).filter(|_| is_quick)?.len().min(100);
+            Some(Walk { goal: instance.goal(), moves })
+        };
+        self.walks = timed.iter().zip(attempts).rev().take(MOST_WALKS).filter_map(walk).collect();
+    }
+
+    fn instances(&mut self, walks: &[Walk], timed: &[Instance]) -> Vec<Instance> {
+        let timed: HashSet<_> = timed.iter().collect();
+        let instance = |&Walk { goal, moves }| {
+            let tries =
+                (0..4).map(|more| Instance::towards(goal, self.random.walk(goal, moves + more).packed()));
+            tries.into_iter().find(|instance| !timed.contains(instance))
+        };
+        walks.iter().filter_map(instance).collect()
+    }
+}

@@ -1,0 +1,88 @@
+//! The nodes of a best-first search, and the way back from them to the start.
+
+use super::memory::Buffer;
+use super::step::{Step, Steps};
+use crate::puzzle::{Board, Move, Path, Tiles};
+use crate::search::heuristic::{Incremental, Slide};
+use crate::search::{Limit, Meter};
+
+#[derive(Clone, Copy)]
+pub struct Node<S> {
+    pub tiles: Tiles,
+    parent: Parent,
+    pub g: u16,
+    pub step: Step,
+    state: S,
+}
+
+/// An expanded board's place in the trail.
+#[derive(Clone, Copy)]
+pub struct Parent(u32);
+
+impl<S: Copy> Node<S> {
+    pub fn start(start: Board, heuristic: &impl Incremental<State = S>) -> Self {
+        let mut state = heuristic.begin(start);
+        heuristic.value(&mut state);
+        Self { tiles: start.packed(), parent: Parent(0), g: 0, step: Step::start(start.blank()), state }
+    }
+
+    /// The successor by the `turn`-th move that does not lead back. A turn beyond the last gives the last.
+    #[inline(always)]
+    pub fn successor(
+        &self,
+        turn: usize,
+        parent: Parent,
+        steps: &Steps,
+        heuristic: &impl Incremental<State = S>,
+    ) -> Self {
+        let step = steps[self.step].successors[turn];
+        let slide = Slide::new(steps, self.tiles, step);
+        let mut state = heuristic.advance(&self.state, slide);
+        heuristic.value(&mut state);
+        Self { tiles: slide.board().packed(), parent, g: self.g.saturating_add(1), step, state }
+    }
+
+    #[inline(always)]
+    pub fn h(&self, heuristic: &impl Incremental<State = S>) -> u8 {
+        heuristic.value(&mut { self.state })
+    }
+
+    #[inline(always)]
+    pub fn f(&self, heuristic: &impl Incremental<State = S>) -> u32 {
+        u32::from(self.g) + u32::from(self.h(heuristic))
+    }
+
+    /// Its parent's place, and below that its move.
+    #[inline(always)]
+    fn link(&self) -> u32 {
+        self.parent.0 << 2 | self.step.direction() as u32
+    }
+}
+
+/// How each expanded board was reached. The start must be the first.
+#[derive(Default)]
+pub struct Trail(Vec<u32>);
+
+impl Trail {
+    #[inline(always)]
+    pub fn push<S: Copy>(&mut self, node: &Node<S>, meter: &mut Meter) -> Result<Parent, Limit> {
+        self.0.make_room(1, meter)?;
+        self.0.push(node.link());
+        Ok(Parent(self.0.len() as u32 - 1))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The path to a node other than the start. The trail is then emptied.
+    pub fn take_path_to<S: Copy>(&mut self, node: &Node<S>) -> Path {
+        let parent =
+            |&link: &u32| Some(link as usize >> 2).filter(|&place| place > 0).map(|place| self.0[place]);
+        let backwards: Path = std::iter::successors(Some(node.link()), parent)
+            .map(|link| Move::from_digit(link.into()))
+            .collect();
+        self.0.clear();
+        backwards.reversed()
+    }
+}

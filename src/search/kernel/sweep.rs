@@ -1,0 +1,123 @@
+//! An open list in order of `f` and then of paths, without a heap.
+//!
+//! The open boards stand on a stack in dictionary order, and a board's successors take its place, which
+//! keeps the order. One sweep down the stack gives out the boards with the least `f` and sets the others
+//! aside, still in order, for the next sweep.
+
+use super::closed::Closed;
+use super::memory::Buffer;
+use super::node::{Node, Parent};
+use super::step::Steps;
+use crate::search::heuristic::Incremental;
+use crate::search::{Limit, Meter};
+
+/// How far down the stack boards are fetched from the closed list, ahead of their turn.
+const LOOK_AHEAD: usize = 8;
+
+pub struct OpenStack<S> {
+    /// The smallest path is on top.
+    stack: Vec<Node<S>>,
+    /// The smallest path comes first.
+    set_aside: Vec<Node<S>>,
+}
+
+impl<S> Default for OpenStack<S> {
+    fn default() -> Self {
+        Self { stack: Vec::new(), set_aside: Vec::new() }
+    }
+}
+
+impl<S: Copy> OpenStack<S> {
+    pub fn restart(&mut self, start: Node<S>, meter: &mut Meter) -> Result<(), Limit> {
+        self.stack.clear();
+        self.set_aside.clear();
+        self.set_aside.make_room(1, meter)?;
+        self.set_aside.push(start);
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.stack.len() + self.set_aside.len()
+    }
+
+    /// Begins with the boards that have the least `f`, once the sweep before is over.
+    pub fn sweep<'a, H: Incremental<State = S>>(
+        &'a mut self,
+        heuristic: &'a H,
+        meter: &mut Meter,
+    ) -> Result<Sweep<'a, H>, Limit> {
+        let f = self.set_aside.iter().map(|node| node.f(heuristic)).min().expect("the goal can be reached");
+        self.stack.make_room(self.set_aside.len(), meter)?;
+        self.stack.extend(self.set_aside.drain(..).rev());
+        Ok(Sweep { open: self, heuristic, f, top: None })
+    }
+}
+
+pub struct Sweep<'a, H: Incremental> {
+    open: &'a mut OpenStack<H::State>,
+    heuristic: &'a H,
+    f: u32,
+    /// The top of the stack, while it is too fresh to be worth storing.
+    top: Option<Node<H::State>>,
+}
+
+impl<H: Incremental> Sweep<'_, H> {
+    /// The board with the smallest path, of those with the least `f`.
+    #[inline(always)]
+    pub fn pop(&mut self, closed: &Closed, meter: &mut Meter) -> Result<Option<Node<H::State>>, Limit> {
+        let OpenStack { stack, set_aside } = self.open;
+        while let Some(node) = self.top.take().or_else(|| {
+            if let Some(soon) = stack.get(stack.len().wrapping_sub(LOOK_AHEAD)) {
+                closed.prefetch(soon.tiles);
+            }
+            stack.pop()
+        }) {
+            if node.f(self.heuristic) <= self.f {
+                return Ok(Some(node));
+            }
+            set_aside.make_room(1, meter)?;
+            set_aside.push(node);
+        }
+        Ok(None)
+    }
+
+    /// Puts the successors of the board that was popped last in its place.
+    #[inline(always)]
+    pub fn push_successors(
+        &mut self,
+        node: &Node<H::State>,
+        parent: Parent,
+        steps: &Steps,
+        closed: &Closed,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let (OpenStack { stack, set_aside }, heuristic) = (&mut *self.open, self.heuristic);
+        let count = usize::from(steps[node.step].successor_count);
+        // Three are made however many there are, to spare a loop of unpredictable length. Only a start has four.
+        let next = [
+            node.successor(0, parent, steps, heuristic),
+            node.successor(1, parent, steps, heuristic),
+            node.successor(2, parent, steps, heuristic),
+        ];
+        let least_h = next[0].h(heuristic).min(next[1].h(heuristic)).min(next[2].h(heuristic));
+        if count < 4 && u32::from(next[0].g) + u32::from(least_h) > self.f {
+            // All would be set aside in their turn, so they skip the stack.
+            set_aside.make_room(3, meter)?;
+            set_aside.extend_from_slice(&next);
+            set_aside.truncate(set_aside.len() + count - 3);
+            return Ok(());
+        }
+        stack.make_room(3, meter)?;
+        if count == 4 {
+            stack.push(node.successor(3, parent, steps, heuristic));
+        }
+        for turn in [2, 1] {
+            if turn < count {
+                stack.push(next[turn]);
+                closed.prefetch_filter(next[turn].tiles);
+            }
+        }
+        self.top = Some(next[0]);
+        Ok(())
+    }
+}
