@@ -61,7 +61,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
-    let recipe = arguments.recipe(arguments.seed.map_or_else(options::draw_seed, Ok)?)?;
+    let recipe = arguments.recipe(arguments.seed.unwrap_or_else(options::draw_seed))?;
     let generator = Generator::new(recipe, &context.setup)?;
     if arguments.seed.is_none() && !arguments.all {
         context.console.note(&format!("seed: {}", recipe.seed));

@@ -82,7 +82,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     };
     let promise =
         if arguments.shortest && !format.promise.is_optimal() { Promise::Shortest } else { format.promise };
-    let seed = arguments.seed.map_or_else(options::draw_seed, Ok)?;
+    let seed = arguments.seed.unwrap_or_else(options::draw_seed);
     let amount =
         if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
     console.note(&format!("seed: {seed}"));

@@ -1,5 +1,6 @@
 //! Options that several subcommands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -96,6 +97,7 @@ pub fn check_format(format: &Format, size: Option<Size>, goal: Option<&Goal>) ->
 }
 
 /// A seed that is short enough to type again.
-pub fn draw_seed() -> Result<u64> {
-    Ok(getrandom::u32().map_err(|error| anyhow!("cannot draw a seed: {error}"))?.into())
+pub fn draw_seed() -> u64 {
+    // A hash map's keys come from the system's source of randomness.
+    RandomState::new().hash_one(()) >> 32
 }

@@ -3,27 +3,26 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use compact_str::{CompactString, ToCompactString, format_compact};
 use serde::{Deserialize, Serialize};
 
 /// An id or a name that is safe in a terminal and in a spreadsheet.
 ///
 /// Making a label of a label changes nothing, so it stays equal through any number of files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "String", into = "String")]
-pub struct Label(CompactString);
+#[serde(from = "String")]
+pub struct Label(String);
 
 impl Label {
     #[inline]
     pub fn new(text: &str) -> Self {
         let text = printable(text.trim());
         // Spreadsheets take these for the start of a formula.
-        Self(if text.starts_with(['=', '+', '-', '@']) { format_compact!("'{text}") } else { text.into() })
+        Self(if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() })
     }
 
     #[inline]
     pub fn number(number: u64) -> Self {
-        Self(number.to_compact_string())
+        Self(number.to_string())
     }
 
     #[inline]
@@ -45,12 +44,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 impl From<String> for Label {
     fn from(text: String) -> Self {
         Self::new(&text)
-    }
-}
-
-impl From<Label> for String {
-    fn from(label: Label) -> Self {
-        label.0.into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
 use super::{Board, BoardError, MAX_CELLS, Size, SizeError, Tiles};
 
@@ -22,34 +22,34 @@ pub struct Word<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum Role {
     Letter,
     Gap,
     RowEnd,
 }
 
 #[inline]
-fn mark(character: char) -> Mark {
+fn role(character: char) -> Role {
     match character {
-        '0'..='9' | 'X' => Mark::Letter,
-        '/' | ';' | ']' | ')' | '}' | '\n' => Mark::RowEnd,
-        ',' | '[' | '(' | '{' | '|' | '"' | '\'' | '“' | '”' | '‘' | '’' | '\u{feff}' => Mark::Gap,
-        _ if character.is_whitespace() => Mark::Gap,
-        _ => Mark::Letter,
+        '0'..='9' | 'X' => Role::Letter,
+        '/' | ';' | ']' | ')' | '}' | '\n' => Role::RowEnd,
+        ',' | '[' | '(' | '{' | '|' | '"' | '\'' | '“' | '”' | '‘' | '’' | '\u{feff}' => Role::Gap,
+        _ if character.is_whitespace() => Role::Gap,
+        _ => Role::Letter,
     }
 }
 
 #[inline]
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
-    let mut marks = text.char_indices().map(|(at, character)| (at, mark(character)));
+    let mut roles = text.char_indices().map(|(at, character)| (at, role(character)));
     let mut row_ended = false;
     std::iter::from_fn(move || {
-        let (start, _) = marks.find(|&(_, mark)| {
-            row_ended |= mark == Mark::RowEnd;
-            mark == Mark::Letter
+        let (start, _) = roles.find(|&(_, role)| {
+            row_ended |= role == Role::RowEnd;
+            role == Role::Letter
         })?;
-        let (end, mark) = marks.find(|&(_, mark)| mark != Mark::Letter).unwrap_or((text.len(), Mark::Gap));
-        let starts_row = std::mem::replace(&mut row_ended, mark == Mark::RowEnd);
+        let (end, role) = roles.find(|&(_, role)| role != Role::Letter).unwrap_or((text.len(), Role::Gap));
+        let starts_row = std::mem::replace(&mut row_ended, role == Role::RowEnd);
         Some(Word { text: &text[start..end], span: start..end, starts_row })
     })
 }
@@ -87,7 +87,7 @@ pub fn tile(word: &str) -> Option<u8> {
 /// Tiles as they stand in some text, which need not make a board.
 #[derive(Clone, Debug, Default)]
 pub struct Written {
-    tiles: ArrayVec<u8, MAX_CELLS>,
+    tiles: SmallVec<[u8; MAX_CELLS]>,
     /// Bit `n` is set if a new row begins with tile `n`.
     row_starts: u32,
     run_together: bool,
@@ -146,7 +146,11 @@ impl Written {
     #[inline]
     fn push(&mut self, tile: Option<u8>, word: &str) -> Result<(), BoardError> {
         let tile = tile.ok_or_else(|| BoardError::NotATile(word.chars().take(40).collect()))?;
-        self.tiles.try_push(tile).map_err(|_| SizeError::TooLarge.into())
+        if self.tiles.len() == MAX_CELLS {
+            return Err(SizeError::TooLarge.into());
+        }
+        self.tiles.push(tile);
+        Ok(())
     }
 
     pub fn tiles(&self) -> &[u8] {
@@ -225,13 +229,13 @@ impl Style {
     }
 
     #[inline]
-    pub fn spell(self, board: Board) -> ArrayVec<u8, { 3 * MAX_CELLS }> {
+    pub fn spell(self, board: Board) -> SmallVec<[u8; 64]> {
         let mut units = *b"0123456789012345";
         units[0] = self.blank;
         if self.layout == Layout::RunTogether {
             return board.tiles().map(|tile| units[usize::from(tile)]).collect();
         }
-        let mut text = ArrayVec::new();
+        let mut text = SmallVec::new();
         for (cell, tile) in board.tiles().enumerate() {
             if cell > 0 {
                 let new_line = self.layout == Layout::Grid && board.size().column(cell) == 0;

@@ -59,7 +59,7 @@ impl Random {
         let mut last = None;
         for _ in 0..moves {
             let onward = |&(direction, _): &(Move, Board)| Some(direction.opposite()) != last;
-            let choices: arrayvec::ArrayVec<_, 4> = board.successors().filter(onward).collect();
+            let choices: smallvec::SmallVec<[_; 4]> = board.successors().filter(onward).collect();
             let (direction, next) = choices[self.below(choices.len())];
             (board, last) = (next, Some(direction));
         }

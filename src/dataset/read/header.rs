@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Options;
+use super::cells::Splitter;
 use super::looks::{has_tiles, names_goal};
-use super::table::Cells;
 use crate::puzzle::BoardError;
 use crate::puzzle::notation::Written;
 
@@ -63,12 +63,12 @@ pub fn find(head: &[String], options: &Options) -> Result<Option<Header>> {
     Ok(None)
 }
 
-struct Row {
+struct HeadRow {
     line: u64,
     cells: Vec<String>,
 }
 
-impl Row {
+impl HeadRow {
     fn has_board(&self) -> bool {
         self.cells.iter().any(|cell| holds_board(cell)) || has_tiles(&self.cells.join(" "))
     }
@@ -80,19 +80,19 @@ impl Row {
     }
 }
 
-fn rows(head: &[String], delimiter: u8) -> Vec<Row> {
-    let (mut cells, mut rows) = (Cells::new(delimiter), Vec::new());
+fn rows(head: &[String], delimiter: u8) -> Vec<HeadRow> {
+    let (mut cells, mut rows) = (Splitter::new(delimiter), Vec::new());
     for (line, text) in (1..).zip(head) {
         if cells.add_line(text).unwrap_or(false)
             && cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
         {
-            rows.push(Row { line, cells: cells.iter().map(str::to_owned).collect() });
+            rows.push(HeadRow { line, cells: cells.iter().map(str::to_owned).collect() });
         }
     }
     rows
 }
 
-fn header(delimiter: u8, row: &Row, below: &[Row], options: &Options) -> Result<Header> {
+fn header(delimiter: u8, row: &HeadRow, below: &[HeadRow], options: &Options) -> Result<Header> {
     let names: Vec<_> = row.cells.iter().map(|name| plain(name)).collect();
     let column = |usual: &str, given: Option<&String>| -> Result<Option<usize>> {
         let name = given.map_or_else(|| usual.to_owned(), |name| plain(name));

@@ -13,7 +13,7 @@ pub struct Form {
 }
 
 /// A line that holds a whole board or two.
-pub struct Entry {
+pub struct BoardLine {
     /// The form that later lines must have. An id before a colon cannot be mistaken, and sets none.
     pub form: Option<Form>,
     pub id: Option<Label>,
@@ -62,7 +62,7 @@ pub fn id(text: &str) -> Result<Label> {
 
 /// Reads a line in the file's form or, while that is unknown, in the first form that fits.
 #[inline]
-pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry> {
+pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<BoardLine> {
     match form.map(|form| form.read(line, size)) {
         Some(Err(_)) if line.contains(ID_ENDS) => {}
         Some(entry) => return entry,
@@ -70,7 +70,7 @@ pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry
     }
     let mut attempts = FORMS.map(|form| Some(form.read(line, size)));
     // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
-    let settles = |attempt: &Result<Entry>| {
+    let settles = |attempt: &Result<BoardLine>| {
         matches!(attempt, Ok(_) | Err(LineError::Board(BoardError::AmbiguousSize(..))))
     };
     let fitting = attempts.iter().flatten().position(settles);
@@ -96,14 +96,14 @@ pub fn entry(line: &str, form: Option<Form>, size: Option<Size>) -> Result<Entry
 
 impl Form {
     #[inline]
-    fn read(self, line: &str, size: Option<Size>) -> Result<Entry> {
+    fn read(self, line: &str, size: Option<Size>) -> Result<BoardLine> {
         let (label, start, goal) = self.split(line).ok_or(LineError::OtherForm(self))?;
         if label.is_some_and(|label| label.len() > 7 && has_tiles(label)) {
             return Err(LineError::BoardInId);
         }
         let start = notation::parse(start, size)?;
         let goal = goal.map(|goal| notation::parse(goal, Some(start.size()))).transpose()?;
-        Ok(Entry {
+        Ok(BoardLine {
             form: (self.id_words == 0 || !line.contains(ID_ENDS)).then_some(self),
             id: label.map(id).transpose()?,
             start,

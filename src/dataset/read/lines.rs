@@ -66,7 +66,7 @@ impl Lines {
             return Ok(None);
         }
         self.number += 1;
-        let len = memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len());
+        let len = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0)).unwrap_or(rest.len());
         ensure!(len <= LONGEST_LINE, "the line is longer than the limit of {LONGEST_LINE} bytes");
         ensure!(
             rest.get(len) != Some(&0),

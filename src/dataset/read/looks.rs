@@ -67,5 +67,5 @@ pub fn without_comment(line: &str) -> &str {
             line[..at].chars().filter(|c| c.is_alphabetic()).count() > 1 && !has_tiles(&line[..at]);
         after_number.len() < line.len() - at - 1 && (after_word || after_number.starts_with(':'))
     };
-    &line[..memchr::memchr_iter(b'#', line.as_bytes()).find(|&at| !is_number_sign(at)).unwrap_or(line.len())]
+    &line[..line.match_indices('#').map(|(at, _)| at).find(|&at| !is_number_sign(at)).unwrap_or(line.len())]
 }

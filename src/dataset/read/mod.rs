@@ -1,5 +1,6 @@
 //! Reading instances from files as people write them. docs/datasets.md states the rules.
 
+mod cells;
 mod header;
 mod line;
 mod lines;
@@ -104,7 +105,7 @@ fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Pars
     if options.format.is_none()
         && let Some(header) = header::find(&lines.head(), options)?
     {
-        return Ok(Box::new(table::Table::new(header, given)));
+        return Ok(Box::new(table::TableParser::new(header, given)));
     }
     let column = options.start_column.iter().chain(&options.goal_column).chain(&options.length_column).next();
     ensure!(column.is_none(), "it is no table with a column `{}`", column.map_or("", String::as_str));

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::line::{self, Entry, Form};
+use super::line::{self, BoardLine, Form};
 use super::lines::Lines;
 use super::looks::{has_tiles, names_goal, resembles_board, without_comment};
 use crate::dataset::Label;
@@ -28,7 +28,7 @@ pub struct Number {
 
 /// A line without its comment. Its text is empty at the end of the file.
 #[derive(Default)]
-struct Line {
+struct TextLine {
     number: u64,
     text: String,
 }
@@ -49,8 +49,8 @@ pub struct Scanner {
     pub count: Option<Number>,
     /// Whether every board so far was one word.
     pub only_words: bool,
-    current: Line,
-    next: Line,
+    current: TextLine,
+    next: TextLine,
     form: Option<Form>,
     grid_size: Option<Size>,
     items: u64,
@@ -112,7 +112,7 @@ impl Scanner {
 
     /// Reads the board that begins on the current line, or else adds the line to the heading.
     #[inline]
-    fn read_line(&mut self, heading: &mut Heading, lines: &mut Lines) -> Result<Option<Entry>> {
+    fn read_line(&mut self, heading: &mut Heading, lines: &mut Lines) -> Result<Option<BoardLine>> {
         let (text, size) = (self.current.text.as_str(), heading.size.or(self.size));
         if self.counted && self.count.is_none() && resembles_board(text) {
             let value =
@@ -190,12 +190,12 @@ impl Scanner {
     /// Whether the 2x2 board on the current line is followed by nothing that would make it something else.
     fn stands_alone(&self) -> bool {
         let next = &self.next.text;
-        let is_2x2 = |entry: Entry| entry.start.size().cells() == 4;
+        let is_2x2 = |entry: BoardLine| entry.start.size().cells() == 4;
         self.form.is_some() || !resembles_board(next) || line::entry(next, None, None).is_ok_and(is_2x2)
     }
 
     /// Reads rows until they make a board that the next line does not go on with.
-    fn grid(&mut self, size: Option<Size>, lines: &mut Lines) -> Result<Entry> {
+    fn grid(&mut self, size: Option<Size>, lines: &mut Lines) -> Result<BoardLine> {
         let (first, columns) = (self.current.number, width(&self.current.text).unwrap_or(0));
         let mut rows = self.current.text.clone();
         while Written::scan(&rows).is_ok_and(|so_far| self.grid_goes_on(&so_far, columns, size)) {
@@ -215,7 +215,7 @@ impl Scanner {
             board.size().rows()
         );
         self.only_words = false;
-        Ok(Entry { form: None, id: None, start: board, goal: None })
+        Ok(BoardLine { form: None, id: None, start: board, goal: None })
     }
 
     fn grid_goes_on(&self, so_far: &Written, columns: usize, size: Option<Size>) -> bool {

@@ -1,99 +1,24 @@
 //! The rows of a table.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use csv_core::ReadRecordResult;
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::cells::Splitter;
 use super::header::{Header, plain};
 use super::line::id;
-use super::lines::{LONGEST_LINE, Lines};
+use super::lines::Lines;
 use super::looks::{has_tiles, resembles_board};
 use super::{Given, Parser};
 use crate::dataset::{Label, Record};
 use crate::puzzle::{Claim, Goal, Path, Size, notation};
 
-/// Splits lines into cells. It is fed a line at a time, so that line numbers and limits are those of [`Lines`].
-pub struct Cells {
-    reader: csv_core::Reader,
-    delimiter: char,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    /// How much of those two the row fills so far.
-    filled: (usize, usize),
-    text: String,
-    count: usize,
-}
-
-impl Cells {
-    pub fn new(delimiter: u8) -> Self {
-        Self {
-            reader: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
-            delimiter: delimiter.into(),
-            bytes: vec![0; LONGEST_LINE + 1],
-            ends: vec![0; LONGEST_LINE + 2],
-            filled: (0, 0),
-            text: String::new(),
-            count: 0,
-        }
-    }
-
-    /// Returns whether the row is whole, which it is not while a quotation is open.
-    #[inline]
-    pub fn add_line(&mut self, line: &str) -> Result<bool> {
-        if line.is_empty() && self.filled == (0, 0) {
-            self.count = 0;
-            return Ok(true);
-        }
-        // A quotation mark counts only right after the delimiter, where people type a space.
-        let closed_up = (memchr::memchr(b'"', line.as_bytes()).is_some()).then(|| {
-            let pieces: Vec<_> = line
-                .split(self.delimiter)
-                .map(|piece| if piece.trim_start().starts_with('"') { piece.trim_start() } else { piece })
-                .collect();
-            pieces.join(&self.delimiter.to_string())
-        });
-        for input in
-            [closed_up.as_deref().unwrap_or(line), "\n"].into_iter().filter(|input| !input.is_empty())
-        {
-            let (bytes, ends) = (&mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
-            let (result, _, bytes, ends) = self.reader.read_record(input.as_bytes(), bytes, ends);
-            self.filled = (self.filled.0 + bytes, self.filled.1 + ends);
-            match result {
-                ReadRecordResult::InputEmpty => {}
-                ReadRecordResult::Record => {
-                    let (bytes, count) = std::mem::take(&mut self.filled);
-                    str::from_utf8(&self.bytes[..bytes])?.clone_into(&mut self.text);
-                    self.count = count;
-                    return Ok(true);
-                }
-                _ => bail!("a quotation mark is not closed within {LONGEST_LINE} bytes"),
-            }
-        }
-        Ok(false)
-    }
-
-    /// A cell without the spaces around it; empty beyond the row's end.
-    #[inline]
-    fn get(&self, column: usize) -> &str {
-        if column >= self.count {
-            return "";
-        }
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.text[start..self.ends[column]].trim()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.count).map(|column| self.get(column))
-    }
-}
-
-pub struct Table {
+pub struct TableParser {
     header: Header,
     given: Given,
-    cells: Cells,
+    cells: Splitter,
     records: u64,
 }
 
-impl Parser for Table {
+impl Parser for TableParser {
     fn next(&mut self, lines: &mut Lines) -> Result<Option<Record>> {
         while lines.number < self.header.line {
             lines.next()?;
@@ -112,9 +37,9 @@ impl Parser for Table {
     }
 }
 
-impl Table {
+impl TableParser {
     pub fn new(header: Header, given: Given) -> Self {
-        Self { cells: Cells::new(header.delimiter), header, given, records: 0 }
+        Self { cells: Splitter::new(header.delimiter), header, given, records: 0 }
     }
 
     fn read_row(&mut self, lines: &mut Lines) -> Result<bool> {

@@ -21,9 +21,9 @@ pub fn has_table(size: Size) -> bool {
 
 /// An answer's length, and below it as many of its first moves as fit. The lesser is the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u64);
+struct Packed(u64);
 
-impl Entry {
+impl Packed {
     const MOVES: usize = 28;
     const MOVE_BITS: usize = 2 * Self::MOVES;
     const GOAL: Self = Self(0);
@@ -109,13 +109,13 @@ impl Table {
     #[inline(always)]
     fn path(&self, instance: Instance) -> Path {
         let place = self.offsets[instance.goal().blank()] + self.numbering.of(instance.start().packed());
-        let entry = Entry(self.entries[place]);
-        if entry.len() <= Entry::MOVES { entry.first_moves() } else { self.long_path(instance, entry) }
+        let entry = Packed(self.entries[place]);
+        if entry.len() <= Packed::MOVES { entry.first_moves() } else { self.long_path(instance, entry) }
     }
 
     /// The rest of a path that is too long for its entry is the answer of the board that it gets to.
     #[cold]
-    fn long_path(&self, instance: Instance, entry: Entry) -> Path {
+    fn long_path(&self, instance: Instance, entry: Packed) -> Path {
         let mut path = entry.first_moves();
         let reached =
             path.boards_from(instance.start()).nth(path.len()).expect("the table's moves are legal");
@@ -125,21 +125,21 @@ impl Table {
 }
 
 fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
-    entries.fill(Entry::UNREACHED.0);
-    entries[numbering.of(goal.packed())] = Entry::GOAL.0;
-    let mut layer = vec![Entry::GOAL];
+    entries.fill(Packed::UNREACHED.0);
+    entries[numbering.of(goal.packed())] = Packed::GOAL.0;
+    let mut layer = vec![Packed::GOAL];
     explore(goal, |queue, meter| {
         let depth = queue.depth();
         queue.sift(meter, |child, parent| {
             let offer = layer[parent].preceded_by(child.step.direction().opposite());
             let entry = &mut entries[numbering.of(child.tiles)];
-            let new = Entry(*entry) == Entry::UNREACHED;
-            *entry = offer.min(Entry(*entry)).0;
+            let new = Packed(*entry) == Packed::UNREACHED;
+            *entry = offer.min(Packed(*entry)).0;
             Visit { new, target: false }
         });
         if queue.depth() > depth {
             layer.clear();
-            layer.extend(queue.layer().iter().map(|node| Entry(entries[numbering.of(node.tiles)])));
+            layer.extend(queue.layer().iter().map(|node| Packed(entries[numbering.of(node.tiles)])));
         }
     });
 }
