@@ -16,7 +16,7 @@ use crate::store::Folder;
 
 /// The instances of a dataset file.
 pub fn read(path: &Path) -> Result<Vec<Instance>> {
-    Dataset::open(path, &read::Options::default())?.records().map(|record| Ok(record?.instance)).collect()
+    Dataset::open(path, &read::Hints::default())?.records().map(|record| Ok(record?.instance)).collect()
 }
 
 /// The instances that `generate --size --seed --count` writes.

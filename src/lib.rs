@@ -51,11 +51,16 @@ mod run;
 mod search;
 mod store;
 
+/// What the functions that you hand to tilebench return. `?` turns any error into its error.
+pub use anyhow::Result;
 pub use cli::main;
 pub use dataset::{Workload, workloads};
-pub use puzzle::{Answer, Board, BoardError, Instance, Move, NotAMove, Path, Size, SizeError};
-pub use search::heuristic::{Heuristic, LinearConflicts, Manhattan, Misplaced, Slide};
-pub use search::{Algorithm, Counters, Limit, Meter, Registry, Session, Solver};
+pub use puzzle::{
+    Answer, Board, BoardError, Instance, Move, NotAMove, NotAPromise, Path, Promise, Size, SizeError,
+};
+pub use search::heuristic::pattern::PatternDatabases;
+pub use search::heuristic::{Heuristic, Incremental, LinearConflicts, Manhattan, Misplaced, Slide};
+pub use search::{Algorithm, Counters, Limit, Meter, Options, Registry, Session, Solver};
 
 #[doc(hidden)]
 #[allow(missing_docs, clippy::missing_errors_doc)]

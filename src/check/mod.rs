@@ -10,6 +10,7 @@ pub use cross_check::{Evidence, Source, Statement};
 pub use failure::Failure;
 pub use proof::audit::{Audit, audit};
 pub use proof::foundations;
+pub use proof::sample::{Known, Specimens};
 pub use replay::replay;
 pub use verdict::{Attempt, Outcome, Status, Verdict, Witness};
 

@@ -1,6 +1,5 @@
 use super::*;
 use crate::dataset::{Cases, Label, Record};
-use crate::progress::Silent;
 use crate::puzzle::{Board, Claim, Instance, Promise};
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::{Goals, Limit, PerGoal};
@@ -266,7 +265,7 @@ fn the_audit_counts_each_flaw_and_shows_the_shallowest() {
     let audit = |factor, slip, consistent| {
         let heuristic =
             PerGoal::new(Goals::all(size), |goal| Ok(BlankDistance { goal, factor, slip })).unwrap();
-        audit(&heuristic, consistent, &Cases::new(size, None), &Silent)
+        audit(&heuristic, consistent, size, Known::all(&Cases::new(size, None)))
     };
     let flaws = |audit: Audit| {
         (

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Fail paths that are not shortest, even where the judge accepts them
     #[arg(long)]
     shortest: bool,
+    /// What the program is held to: smallest, shortest, a factor such as 1.5, or legal [default: the judge's own rule]
+    #[arg(long, value_name = "P", conflicts_with = "shortest")]
+    promise: Option<Promise>,
     /// The most CPU time for one process; it may sleep for twice as long
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = options::duration)]
     time_limit: Duration,
@@ -80,8 +83,8 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         memory_limit: arguments.memory_limit.unwrap_or(MEMORY_LIMIT),
         stop: context.stop.clone(),
     };
-    let promise =
-        if arguments.shortest && !format.promise.is_optimal() { Promise::Shortest } else { format.promise };
+    let shortest = (arguments.shortest && !format.promise.is_optimal()).then_some(Promise::Shortest);
+    let promise = arguments.promise.or(shortest).unwrap_or(format.promise);
     let seed = arguments.seed.unwrap_or_else(options::draw_seed);
     let amount =
         if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
@@ -120,7 +123,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     console.say(&format!("Accepted: {} of {format}.", counted(cases, "case")))?;
     if !promise.is_optimal() {
         console.say(&format!(
-            "Not shortest: {} of them. The judge allows that; --shortest does not.",
+            "Not shortest: {} of them. That is allowed, but not with --shortest.",
             count(longer)
         ))?;
     }
@@ -206,6 +209,7 @@ impl Arguments {
         ];
         words.extend(if self.all { vec!["--all".into()] } else { vec!["--count".into(), cases.to_string()] });
         words.extend(self.shortest.then(|| "--shortest".into()));
+        words.extend(self.promise.iter().flat_map(|promise| ["--promise".into(), promise.to_string()]));
         words.extend(["--time-limit".into(), humantime::format_duration(self.time_limit).to_string()]);
         words.extend(self.memory_limit.iter().flat_map(|bytes| ["--memory-limit".into(), bytes.to_string()]));
         words.push("--".into());

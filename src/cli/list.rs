@@ -5,16 +5,54 @@ use super::{Context, Exit};
 use crate::dataset::{FORMATS, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
+use crate::search::Algorithm;
+use crate::search::heuristic::HeuristicFamily;
 use crate::search::heuristic::pattern::Cache;
+
+const OPTIONS: &str = "
+Options follow a name, as in -a astar:h=conflict:w=1.5
+  h      a heuristic from the list below; bae needs a consistent one, and without one astar promises shortest
+  w      the weight of h, from 1 up; above 1 it is the promise
+  ties   path, or deep: the highest g first, which promises shortest
+  order  the order of the moves; any but dlru promises shortest
+  width  how many boards a beam keeps of each layer
+";
+
+const PROMISES: &str = "
+promise   the path is
+smallest  the shortest, and first in the order d < l < r < u
+shortest  any shortest one
+1.5       at most 1.5 times the optimal length, and so for any factor
+legal     any that reaches the goal; the search may also give up
+";
 
 pub fn execute(context: &Context) -> Result<Exit> {
     let console = &context.console;
-    let algorithms = context.registry.iter().map(|algorithm| {
-        let (works, by_default) =
-            (sizes(|size| algorithm.supports(size)), sizes(|size| algorithm.is_default_for(size)));
-        vec![algorithm.name().to_owned(), works, by_default, printable(&algorithm.description).into_owned()]
-    });
-    console.table(&Grid::new(["algorithm", "sizes", "by default", "what it is"], algorithms), usize::MAX)?;
+    let registry = context.registry;
+    let row = |algorithm: &Algorithm, runs_unasked: bool| {
+        vec![
+            algorithm.name().to_owned(),
+            printable(&algorithm.options).into_owned(),
+            algorithm.promise().to_string(),
+            sizes(|size| algorithm.supports(size)),
+            sizes(|size| runs_unasked && algorithm.is_default_for(size)),
+            printable(&algorithm.description).into_owned(),
+        ]
+    };
+    let on_request = registry.on_request().iter().map(|algorithm| row(algorithm, false));
+    let rows = registry.iter().map(|algorithm| row(algorithm, true)).chain(on_request);
+    let grid = Grid::new(["algorithm", "options", "promise", "sizes", "by default", "what it is"], rows);
+    console.table(&grid, usize::MAX)?;
+    console.say(OPTIONS)?;
+
+    let heuristics =
+        registry.heuristics().iter().map(|HeuristicFamily { usual, options, description, .. }| {
+            let name = format!("{} {}", usual.name, printable(options));
+            let consistent = if usual.consistent { "yes" } else { "no" };
+            vec![name, consistent.to_owned(), sizes(usual.supports), (*description).to_owned()]
+        });
+    console.table(&Grid::new(["heuristic", "consistent", "sizes", "what it is"], heuristics), usize::MAX)?;
+    console.say(PROMISES)?;
 
     let judges = FORMATS.iter().map(|format| {
         let answer = match (format.promise, format.most_moves) {
@@ -26,7 +64,6 @@ pub fn execute(context: &Context) -> Result<Exit> {
         let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
         vec![format.name.to_owned(), format.size.to_string(), goal, answer]
     });
-    console.say("")?;
     console.table(&Grid::new(["format", "size", "goal", "answer"], judges), usize::MAX)?;
 
     if let Ok(cache) = Cache::new(context.setup.cache.clone()) {

@@ -6,6 +6,7 @@ mod generate;
 mod judge;
 mod list;
 mod options;
+mod programs;
 mod report;
 mod run;
 mod solve;
@@ -57,7 +58,7 @@ enum Command {
     Judge(judge::Arguments),
     Compare(compare::Arguments),
     Report(report::Arguments),
-    /// Show the algorithms, the judges' formats and the cached tables.
+    /// Show the algorithms and their options, the heuristics, the promises, the judges' formats and the cached tables.
     List,
     /// Print a completion script for a shell.
     #[command(

@@ -1,23 +1,20 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{self, Dialect, LimitOptions};
-use super::{Context, Exit, judge, report};
-use crate::dataset::{Columns, Dataset, Format, Label, read};
+use super::programs::ProgramOptions;
+use super::{Context, Exit, report};
+use crate::dataset::{Columns, Dataset, Label, read};
 use crate::disk;
 use crate::jobs::measure::{self, Finding, Measured, Plan};
-use crate::program::{self, Program, command_line};
+use crate::program::{self, command_line};
 use crate::puzzle::{Goal, Size};
 use crate::run::Entrant;
 use crate::search::{Algorithm, Budget, Goals};
 use crate::store::{Folder, Shard};
-
-/// The CPU time of one process of an outside program, unless a limit is given.
-const PROGRAM_TIME_LIMIT: Duration = Duration::from_mins(1);
 
 /// Solve datasets with several algorithms, cross-check the answers and report the times.
 #[derive(Args)]
@@ -25,13 +22,14 @@ const PROGRAM_TIME_LIMIT: Duration = Duration::from_mins(1);
 Examples:
   tilebench run
   tilebench run pairs.csv -a astar,idastar --out reports/mine
+  tilebench run -a idastar,astar:w=2,greedy,beam:width=10
   tilebench run korf100.txt --goal blank-first -a idastar-pdb
   tilebench run -a astar --program mine=./a.out --program-format hdu3567")]
 pub struct Arguments {
     /// Files of instances, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
     #[arg(value_name = "DATASET")]
     datasets: Vec<PathBuf>,
-    /// The algorithms, as `list` names them [default: all that suit the size]
+    /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5 [default: all that suit the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
     /// How many passes to take the median time of
@@ -49,12 +47,8 @@ pub struct Arguments {
     /// The algorithm that speeds are relative to [default: the slowest]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// An outside program to compare; may be repeated. The command is split into words, and no shell runs it
-    #[arg(long = "program", value_name = "NAME=COMMAND", requires = "program_format")]
-    programs: Vec<String>,
-    /// The format that the outside programs speak
-    #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
-    program_format: Option<&'static Format>,
+    #[command(flatten)]
+    programs: ProgramOptions,
     #[command(flatten)]
     reading: ReadOptions,
     #[command(flatten)]
@@ -88,22 +82,29 @@ struct ReadOptions {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     // Names are checked first, since a large dataset takes a while to read.
     context.registry.select(&arguments.algorithms, &[])?;
-    let programs = arguments.programs(context)?;
+    let programs = arguments.programs.entrants(arguments.limits.limits(), context)?;
     let datasets = arguments.datasets(context)?;
     let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
     let algorithms = context.registry.select(&arguments.algorithms, &sizes)?;
+    let names: Vec<_> =
+        algorithms.iter().map(Algorithm::name).chain(programs.iter().map(Entrant::name)).collect();
+    for (place, name) in names.iter().enumerate() {
+        ensure!(
+            !names[..place].contains(name),
+            "two entrants are called `{name}`: give the program another name"
+        );
+    }
     if let Some(baseline) = &arguments.baseline {
-        let mut names =
-            algorithms.iter().map(|algorithm| algorithm.name()).chain(programs.iter().map(Entrant::name));
-        ensure!(names.any(|name| name == baseline), "the baseline `{baseline}` is not in the run");
+        ensure!(names.contains(&baseline.as_str()), "the baseline `{baseline}` is not in the run");
     }
 
+    let has_programs = !programs.is_empty();
     let path = arguments.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), ""), Ok)?;
     report::check_no_reports_in(&path)?;
     let mut folder = Folder::claim(&path, arguments.resume)?;
     context.stop_on_signals()?;
     let measured = arguments.measure(&datasets, &algorithms, programs, &mut folder, context);
-    if !arguments.programs.is_empty() {
+    if has_programs {
         program::kill_orphans();
     }
     let Measured { mut manifest, failures } = match measured {
@@ -146,7 +147,7 @@ impl Arguments {
     fn measure(
         &self,
         datasets: &[Dataset],
-        algorithms: &[&Algorithm],
+        algorithms: &[Algorithm],
         programs: Vec<Entrant>,
         folder: &mut Folder,
         context: &Context,
@@ -175,14 +176,8 @@ impl Arguments {
         format.map(|format| options::check_format(format, *size, goal.as_ref())).transpose()?;
         let [start_column, goal_column, length_column] =
             [start_column, goal_column, length_column].map(Clone::clone);
-        let options = read::Options {
-            size: *size,
-            goal: goal.clone(),
-            format,
-            start_column,
-            goal_column,
-            length_column,
-        };
+        let options =
+            read::Hints { size: *size, goal: goal.clone(), format, start_column, goal_column, length_column };
 
         context.setup.progress.begin("reading", 0);
         let mut datasets: Vec<Dataset> = Vec::new();
@@ -200,27 +195,6 @@ impl Arguments {
         Ok(datasets)
     }
 
-    fn programs(&self, context: &Context) -> Result<Vec<Entrant>> {
-        let (mut programs, limits) = (Vec::<Entrant>::new(), self.limits.limits());
-        for (text, format) in self.programs.iter().filter_map(|text| Some((text, self.program_format?))) {
-            let (name, command) =
-                text.split_once('=').with_context(|| format!("`{text}`: write --program NAME=COMMAND"))?;
-            context.registry.check_new_name(name)?;
-            ensure!(programs.iter().all(|other| other.name() != name), "two programs are called `{name}`");
-            let words = shlex::split(command)
-                .filter(|words| !words.is_empty())
-                .with_context(|| format!("`{command}` is no command"))?;
-            let program = Program {
-                command: words.into_iter().map(OsString::from).collect(),
-                time_limit: limits.time().unwrap_or(PROGRAM_TIME_LIMIT),
-                memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
-                stop: context.stop.clone(),
-            };
-            programs.push(Entrant::program(name, format.promise, program, format, &context.setup)?);
-        }
-        Ok(programs)
-    }
-
     /// Saves a failed instance as a dataset of its own, and returns the command that checks it again.
     fn repeat(
         &self,
@@ -234,15 +208,13 @@ impl Arguments {
             std::iter::once(&*failure.source.name)
                 .chain(failure.against.as_ref().map(|(name, _)| name.as_str()))
         };
-        let algorithms: Vec<_> = involved().filter(|name| context.registry.get(name).is_ok()).collect();
+        let is_algorithm = |name: &&str| !self.programs.has(name) && context.registry.resolve(name).is_ok();
+        let algorithms: Vec<_> = involved().filter(is_algorithm).collect();
         let algorithms = if algorithms.is_empty() { "idastar-pdb".to_owned() } else { algorithms.join(",") };
         let mut words: Vec<OsString> = vec!["run".into(), file.into(), "-a".into(), algorithms.into()];
-        let programs =
-            self.programs.iter().filter(|text| involved().any(|name| text.starts_with(&format!("{name}="))));
-        words.extend(programs.flat_map(|text| ["--program".into(), text.into()]));
-        if let Some(format) = self.program_format.filter(|_| words.len() > 4) {
-            words.extend(["--program-format".into(), format.name.into()]);
-        }
+        words.extend(
+            self.programs.words_for(|name| involved().any(|other| other == name)).map(OsString::from),
+        );
         Ok(context.command(words))
     }
 }

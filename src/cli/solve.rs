@@ -47,7 +47,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
-    let named = arguments.algorithm.as_ref().map(|name| context.registry.get(name)).transpose()?;
+    let named = arguments.algorithm.as_ref().map(|name| context.registry.resolve(name)).transpose()?;
+    let named = named.as_ref();
     match arguments.format {
         Some(format) => solve_input(arguments, format, named, context)?,
         None => solve_pair(arguments, named, context)?,
@@ -96,7 +97,7 @@ fn solve_input(
     named: Option<&Algorithm>,
     context: &Context,
 ) -> Result<()> {
-    let options = read::Options { format: Some(format), ..read::Options::default() };
+    let options = read::Hints { format: Some(format), ..read::Hints::default() };
     let records = read::records(Box::new(io::stdin()), Path::new("stdin"), &options)?;
     let instances = records.map(|record| Ok(record?.instance)).collect::<Result<Vec<_>>>()?;
     anyhow::ensure!(

@@ -2,16 +2,17 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use rayon::prelude::*;
 
 use super::{Context, Exit, options};
 use crate::check::foundations::{self, Coverage};
-use crate::check::{Audit, Failure, audit};
+use crate::check::{Audit, Failure, Known, Specimens, audit};
 use crate::dataset::Cases;
 use crate::jobs::verify::{Verified, Verifier};
 use crate::puzzle::Size;
 use crate::report::Grid;
 use crate::report::units::{count, counted, time};
-use crate::search::heuristic::NamedHeuristic;
+use crate::search::heuristic::{Built, NamedHeuristic};
 use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
 
 /// Prove algorithms right on every case of a small size, and audit their heuristics.
@@ -20,12 +21,12 @@ use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
 Examples:
   tilebench verify
   tilebench verify -a astar,idastar --full
-  tilebench verify --size 2x4")]
+  tilebench verify --size 4x4 -a idastar:h=walking")]
 pub struct Arguments {
-    /// The size, up to 10 cells
+    /// The size; above 10 cells only heuristics are audited, on a sample
     #[arg(long, value_name = "RxC", default_value = "3x3")]
     size: Size,
-    /// The algorithms, as `list` names them [default: all that suit the size]
+    /// The algorithms, as `list` names them [default: one of every kind that suits the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
     /// Check every case, however long it takes [default: slow algorithms are checked on a sample of every depth]
@@ -38,10 +39,25 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let (size, console) = (arguments.size, &context.console);
-    ensure!(has_table(size), "{size} has too many boards to verify: the limit is 10 cells");
-    let algorithms = context.registry.select(&arguments.algorithms, &[size])?;
+    let registry = context.registry;
+    let (algorithms, mut heuristics) = if arguments.algorithms.is_empty() {
+        let all = registry.heuristics().iter().map(|family| &family.usual);
+        (
+            registry.every_kind(size),
+            all.filter(|heuristic| (heuristic.supports)(size) && !heuristic.is_costly).cloned().collect(),
+        )
+    } else {
+        (registry.select(&arguments.algorithms, &[size])?, Vec::new())
+    };
     for algorithm in &algorithms {
         ensure!(algorithm.supports(size), "{} does not work on {size} boards", algorithm.name());
+        let is_new = |audited: &&NamedHeuristic| {
+            heuristics.iter().all(|known: &NamedHeuristic| known.name != audited.name)
+        };
+        heuristics.extend(algorithm.audited.as_ref().filter(is_new).cloned());
+    }
+    if !has_table(size) {
+        return audit_sample(&heuristics, size, context);
     }
     context.setup.progress.begin("checking the table", 0);
     let cases = Cases::new(size, None);
@@ -52,7 +68,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         count(cases.count() as u64),
         count(pairs)
     ))?;
-    let audited = audit_heuristics(&algorithms, size, &cases, context)?;
+    let audited = audit_heuristics(&heuristics, size, context, |heuristic, consistent| {
+        [audit(heuristic, consistent, size, Known::all(&cases)); 2].into()
+    })?;
 
     let limits = Limits { time_ns: Some(arguments.time_limit.as_nanos() as u64), ..Limits::default() };
     let verifier = Verifier {
@@ -66,8 +84,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let results =
         algorithms.iter().map(|algorithm| verifier.verify(algorithm)).collect::<Result<Vec<_>>>()?;
     console.table(
-        &Grid::new(["algorithm", "result", "coverage", "cases", "time"], results.iter().map(cells)),
-        3,
+        &Grid::new(
+            ["algorithm", "promise", "result", "coverage", "cases", "time"],
+            algorithms.iter().zip(&results).map(cells),
+        ),
+        4,
     )?;
     for failure in results.iter().filter_map(|result| result.shallowest_failure.as_ref()) {
         console.say(&format!(
@@ -80,7 +101,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let passed = sound && audited && results.iter().all(|result| result.failures == 0 && !result.cut_short);
     console.say(match (passed, results.iter().all(|result| result.sample.is_none())) {
         (false, _) => "\nVerification failed.",
-        (true, true) => "\nEvery algorithm is right on every case.",
+        (true, true) => "\nEvery algorithm keeps its promise on every case.",
         (true, false) => {
             "\nNo check failed. The sampled algorithms are not proved: --full checks them on every case."
         }
@@ -111,17 +132,48 @@ fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<boo
     Ok(findings.iter().all(|(finding, ..)| finding.error.is_none()))
 }
 
-fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, context: &Context) -> Result<bool> {
-    let mut audits: Vec<(&NamedHeuristic, Audit)> = Vec::new();
-    for heuristic in algorithms.iter().filter_map(|algorithm| algorithm.heuristic.as_ref()) {
-        if audits.iter().all(|(done, _)| done.name != heuristic.name) {
-            let built = heuristic.build(Goals::all(size), &context.setup)?;
-            context
-                .setup
-                .progress
-                .begin(&format!("auditing {}", heuristic.short_name()), cases.count() as u64);
-            audits.push((heuristic, audit(&*built, heuristic.consistent, cases, &*context.setup.progress)));
-        }
+/// All that can be done above 10 cells.
+fn audit_sample(heuristics: &[NamedHeuristic], size: Size, context: &Context) -> Result<Exit> {
+    ensure!(
+        !heuristics.is_empty(),
+        "{size} has too many boards to prove an algorithm: the limit is 10 cells. Above it only heuristics are \
+         audited, and no promise of these algorithms rests on one"
+    );
+    let Specimens { near, radius, on_paths } = Specimens::new(size, &context.setup)?;
+    let deepest = on_paths.iter().map(|known| known.depth).max().unwrap_or(0);
+    context.console.say(&format!(
+        "{size} has too many boards for a proof, so heuristics are audited on a sample:\n  \
+         all {} boards within {radius} moves or more of a canonical goal, and\n  \
+         {} boards along shortest paths of up to {deepest} moves, which the means are of.\n",
+        count(near.len() as u64),
+        count(on_paths.len() as u64)
+    ))?;
+    let passed = audit_heuristics(heuristics, size, context, |heuristic, consistent| {
+        let [near, on_paths] =
+            [&near, &on_paths].map(|boards| audit(heuristic, consistent, size, boards.par_iter().copied()));
+        (near.and(on_paths), on_paths)
+    })?;
+    context.console.say(if passed {
+        "No check failed. That proves nothing of other boards, or of any search."
+    } else {
+        "Verification failed."
+    })?;
+    Ok(Exit::checked(passed))
+}
+
+/// `examine` returns an audit of all its boards, and one of those that the means are to be of.
+fn audit_heuristics(
+    heuristics: &[NamedHeuristic],
+    size: Size,
+    context: &Context,
+    examine: impl Fn(&dyn Built, bool) -> (Audit, Audit),
+) -> Result<bool> {
+    let mut audits = Vec::new();
+    for heuristic in heuristics {
+        let built = heuristic.build(Goals::all(size), &context.setup)?;
+        context.setup.progress.begin(&format!("auditing {}", heuristic.short_name()), 0);
+        let (audit, typical) = examine(&*built, heuristic.consistent);
+        audits.push((heuristic, audit, typical));
     }
     if audits.is_empty() {
         return Ok(true);
@@ -129,7 +181,7 @@ fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, contex
     let answer = |boards: usize| {
         if boards == 0 { "yes".to_owned() } else { format!("NO, on {}", counted(boards as u64, "board")) }
     };
-    let rows = audits.iter().map(|(heuristic, audit)| {
+    let rows = audits.iter().map(|(heuristic, audit, typical)| {
         let consistent = if heuristic.consistent {
             answer(audit.inconsistencies.boards)
         } else {
@@ -139,11 +191,12 @@ fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, contex
             heuristic.short_name().to_owned(),
             answer(audit.overestimates.boards),
             consistent,
-            format!("{:.3}", audit.mean()),
+            format!("{:.3}", typical.mean()),
+            format!("{:.3}", typical.mean_share()),
         ]
     });
-    let mut grid = Grid::new(["heuristic", "admissible", "consistent", "mean"], rows);
-    for (heuristic, audit) in &audits {
+    let mut grid = Grid::new(["heuristic", "admissible", "consistent", "mean", "mean h/distance"], rows);
+    for (heuristic, audit, _) in &audits {
         let kinds = [
             (audit.overestimates, "is not admissible"),
             (audit.inconsistencies, "is not consistent"),
@@ -155,10 +208,10 @@ fn audit_heuristics(algorithms: &[&Algorithm], size: Size, cases: &Cases, contex
     }
     context.console.table(&grid, 3)?;
     context.console.say("")?;
-    Ok(audits.iter().all(|(_, audit)| audit.passed()))
+    Ok(audits.iter().all(|(_, audit, _)| audit.passed()))
 }
 
-fn cells(result: &Verified) -> Vec<String> {
+fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
     let verdict = match (result.failures, result.sample) {
         (0, None) if !result.cut_short => "proved".to_owned(),
         (0, _) => "no failure".to_owned(),
@@ -171,7 +224,8 @@ fn cells(result: &Verified) -> Vec<String> {
     };
     let renamed = if result.renamed { ", also with tiles renamed" } else { "" };
     vec![
-        result.name.clone(),
+        algorithm.name().to_owned(),
+        algorithm.promise().to_string(),
         verdict,
         coverage + renamed,
         count(result.cases as u64),

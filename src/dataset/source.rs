@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::read::{self, Options};
+use super::read::{self, Hints};
 use super::spool::Spool;
 use super::{Generator, Label, Recipe, Record};
 use crate::puzzle::{Board, Instance, NamedGoal, Size};
@@ -44,7 +44,7 @@ impl Dataset {
     }
 
     /// Reads and checks a file; `-` is standard input.
-    pub fn open(path: &Path, options: &Options) -> Result<Self> {
+    pub fn open(path: &Path, options: &Hints) -> Result<Self> {
         let doubt_goal = options.goal().is_some();
         if path == Path::new("-") {
             return Self::new(

@@ -23,7 +23,6 @@ pub struct Verifier<'a> {
 
 #[derive(Default)]
 pub struct Verified {
-    pub name: String,
     /// The most cases that were taken of each depth, unless it was all.
     pub sample: Option<usize>,
     /// Whether each case was tried again with its tiles renamed.
@@ -54,8 +53,7 @@ impl Verifier<'_> {
         let goals = Goals::all(self.size);
         let entrants = &[Entrant::algorithm(algorithm, &[goals], self.setup, &self.budget)?];
         let (sample, renamed) = (self.sample(algorithm.pace), !algorithm.canonical);
-        let mut verified =
-            Verified { name: algorithm.name().to_owned(), sample, renamed, ..Verified::default() };
+        let mut verified = Verified { sample, renamed, ..Verified::default() };
         let planned: usize = (0..=self.cases.deepest()).map(|depth| self.count(depth, sample)).sum();
         let tries = 1 + usize::from(renamed);
 

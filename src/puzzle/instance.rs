@@ -13,7 +13,7 @@ pub struct Instance {
 /// What a solver returns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
-    /// The shortest path and, among those, the smallest in the order `d < l < r < u`.
+    /// A path that keeps the solver's [`Promise`](crate::Promise).
     Path(Path),
     /// No moves lead from the start to the goal.
     Unsolvable,

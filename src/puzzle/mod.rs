@@ -18,7 +18,7 @@ pub use goal::{Goal, NamedGoal};
 pub use instance::{Answer, Instance};
 pub use moves::Move;
 pub use path::{NotAMove, Path};
-pub use promise::Promise;
+pub use promise::{NotAPromise, Promise};
 pub use rank::{RankTable, factorial};
 pub use size::{MAX_CELLS, Size, SizeError};
 pub use tiles::Tiles;

@@ -29,7 +29,7 @@ impl Entrant {
     ) -> Result<Self> {
         let (runner, preparation) = InProcess::new(algorithm, goals, setup, budget)?;
         let witness = if algorithm.pace == Pace::Table { Witness::Table } else { Witness::Algorithm };
-        let source = Source { witness, ..Source::solver(algorithm.name(), Promise::Smallest) };
+        let source = Source { witness, ..Source::solver(algorithm.name(), algorithm.promise()) };
         Ok(Self { source, runner: Box::new(runner), preparation })
     }
 

@@ -7,23 +7,29 @@ use anyhow::{Result, ensure};
 use super::algorithms::Informed;
 use super::heuristic::{Heuristic, NamedHeuristic};
 use super::solver::{MakeSolver, Search, canonical};
-use super::{Budget, Goals, Prepared, Session, Setup, Solver};
-use crate::puzzle::{Instance, Size};
+use super::{Budget, Goals, Options, Prepared, Session, Setup, Solver, families};
+use crate::puzzle::{Instance, Promise, Size};
 
 type Prepare = Arc<dyn Fn(Goals, &Setup) -> Result<MakeSolver> + Send + Sync>;
+type Configure = Arc<dyn Fn(&mut Options) -> Result<Algorithm> + Send + Sync>;
 
 /// A named way to solve instances, for a [`Registry`](super::Registry).
 #[derive(Clone)]
 pub struct Algorithm {
     name: String,
     pub(crate) description: String,
+    promise: Promise,
     supports: fn(Size) -> bool,
     default_for: fn(Size) -> bool,
     /// Whether the search sees only canonical instances, so that the names of tiles cannot matter to it.
     pub(crate) canonical: bool,
     pub(crate) pace: Pace,
-    pub(crate) heuristic: Option<NamedHeuristic>,
+    /// The heuristic that its promise rests on.
+    pub(crate) audited: Option<NamedHeuristic>,
     prepare: Prepare,
+    /// Its options with their defaults, and how to make it with others.
+    pub(crate) options: String,
+    configure: Option<Configure>,
 }
 
 /// How long an algorithm takes, which decides how much of a size `verify` checks it on.
@@ -38,8 +44,39 @@ pub enum Pace {
 impl Algorithm {
     /// Your own solver. `make` is called for each thread and size, and again after a panic or a limit.
     pub fn solver<S: Solver + 'static>(name: &str, make: impl Fn() -> S + Send + Sync + 'static) -> Self {
-        let make: MakeSolver = Arc::new(move || Box::new(make()));
-        Self::new(name, false, Arc::new(move |_, _| Ok(make.clone())))
+        Self::with_set_up(name, |_| Ok(()), move |_| make())
+    }
+
+    /// Your own solver with tables. `set_up` builds them once for each size, and is timed as set-up.
+    pub fn with_set_up<T: Send + Sync + 'static, S: Solver + 'static>(
+        name: &str,
+        set_up: impl Fn(Size) -> Result<T> + Send + Sync + 'static,
+        make: impl Fn(Arc<T>) -> S + Send + Sync + 'static,
+    ) -> Self {
+        let make = Arc::new(make);
+        let prepare = move |goals: Goals, _: &Setup| -> Result<MakeSolver> {
+            let (tables, make) = (Arc::new(set_up(goals.size())?), make.clone());
+            Ok(Arc::new(move || Box::new(make(tables.clone()))))
+        };
+        Self { canonical: false, pace: Pace::Slow, ..Self::new(name, Arc::new(prepare)) }
+    }
+
+    /// An algorithm that takes options, as in `-a name:depth=3`. Its rows carry the name as it was given.
+    ///
+    /// # Panics
+    /// If `configure` fails on the defaults.
+    pub fn family(
+        name: &str,
+        configure: impl Fn(&mut Options) -> Result<Self> + Send + Sync + 'static,
+    ) -> Self {
+        let mut options = Options::default();
+        let usual = configure(&mut options).unwrap_or_else(|error| panic!("the defaults of {name}: {error}"));
+        Self {
+            name: name.to_owned(),
+            options: options.defaults(),
+            configure: Some(Arc::new(configure)),
+            ..usual
+        }
     }
 
     /// The built-in A* with your own heuristic, which must be [consistent](Heuristic::CONSISTENT).
@@ -56,44 +93,62 @@ impl Algorithm {
     /// ```
     pub fn astar<H: Heuristic>(name: &str) -> Self {
         const { assert!(H::CONSISTENT, "A* needs a consistent heuristic: use Algorithm::idastar for this one") };
-        Self::informed(name, Informed::AStar, NamedHeuristic::of::<H>())
+        families::astar(name, NamedHeuristic::of::<H>())
     }
 
     /// The built-in IDA* with your own heuristic, which need only be admissible.
     pub fn idastar<H: Heuristic>(name: &str) -> Self {
-        Self::informed(name, Informed::IdaStar { is_proved: false }, NamedHeuristic::of::<H>())
+        families::idastar(name, NamedHeuristic::of::<H>())
     }
 
-    pub(super) fn informed(name: &str, search: Informed, heuristic: NamedHeuristic) -> Self {
-        let audited = Some(heuristic.clone());
-        let prepare = move |goals, setup: &Setup| Ok(heuristic.build(goals, setup)?.guide(search, goals));
-        Self { heuristic: audited, ..Self::new(name, true, Arc::new(prepare)) }
+    /// A built-in search with a heuristic.
+    pub(super) fn informed(search: Informed, heuristic: NamedHeuristic, promise: Promise) -> Self {
+        let (supports, pace) = (heuristic.supports, heuristic.pace);
+        let audited = (promise != Promise::Legal).then(|| heuristic.clone());
+        let prepare =
+            move |goals, setup: &Setup| Ok(heuristic.build(search.goals(goals), setup)?.guide(search, goals));
+        Self { promise, supports, pace, audited, ..Self::new("", Arc::new(prepare)) }
     }
 
-    /// A built-in search. `prepare` builds what all threads share, and returns how each makes its own.
+    /// A built-in search without one. `prepare` builds what all threads share, and returns how each makes its own.
     pub(super) fn search<S, M>(
         name: &str,
-        prepare: impl Fn(Goals, &Setup) -> Result<M> + Send + Sync + 'static,
+        prepare: impl Fn(Goals, &Setup) -> M + Send + Sync + 'static,
     ) -> Self
     where
         S: Search + 'static,
         M: Fn() -> S + Send + Sync + 'static,
     {
-        Self::new(name, true, Arc::new(move |goals, setup| prepare(goals, setup).map(canonical)))
+        Self::new(name, Arc::new(move |goals, setup| Ok(canonical(prepare(goals, setup)))))
     }
 
-    fn new(name: &str, canonical: bool, prepare: Prepare) -> Self {
-        let (name, description) = (name.to_owned(), String::new());
+    fn new(name: &str, prepare: Prepare) -> Self {
         Self {
-            name,
-            description,
+            name: name.to_owned(),
+            description: String::new(),
+            promise: Promise::Smallest,
             supports: |_| true,
             default_for: |_| true,
-            canonical,
-            pace: if canonical { Pace::Quick } else { Pace::Slow },
-            heuristic: None,
+            canonical: true,
+            pace: Pace::Quick,
+            audited: None,
             prepare,
+            options: String::new(),
+            configure: None,
         }
+    }
+
+    /// Changes the algorithm, and what any options make of it.
+    fn amend(mut self, change: impl Fn(&mut Self) + Copy + Send + Sync + 'static) -> Self {
+        change(&mut self);
+        let amended = |configure: Configure| -> Configure {
+            Arc::new(move |options| {
+                let mut configured = configure(options)?;
+                change(&mut configured);
+                Ok(configured)
+            })
+        };
+        Self { configure: self.configure.map(amended), ..self }
     }
 
     /// Sets the line that `list` shows.
@@ -101,9 +156,18 @@ impl Algorithm {
         Self { description: description.to_owned(), ..self }
     }
 
+    /// Sets what it is held to, in place of [`Promise::Smallest`].
+    pub fn promising(self, promise: Promise) -> Self {
+        self.amend(move |algorithm| {
+            algorithm.promise = promise;
+            // A heuristic may then overestimate on purpose.
+            algorithm.audited.take_if(|_| !promise.is_optimal());
+        })
+    }
+
     /// Restricts the algorithm to some sizes. Its rows on the others are `unsupported`.
     pub fn only(self, supports: fn(Size) -> bool) -> Self {
-        Self { supports, ..self }
+        self.amend(move |algorithm| algorithm.supports = supports)
     }
 
     /// Restricts the sizes on which the algorithm runs without being named.
@@ -112,7 +176,20 @@ impl Algorithm {
     }
 
     pub(super) fn paced(self, pace: Pace) -> Self {
-        Self { pace, ..self }
+        self.amend(move |algorithm| algorithm.pace = pace)
+    }
+
+    /// The algorithm with these options, under the name that gave them.
+    pub(super) fn configured(&self, name: &str, mut options: Options) -> Result<Self> {
+        let configured =
+            self.configure.as_ref().map_or_else(|| Ok(self.clone()), |configure| configure(&mut options))?;
+        options.check_all_asked()?;
+        Ok(Self { name: name.to_owned(), default_for: self.default_for, ..configured })
+    }
+
+    /// What it is held to.
+    pub fn promise(&self) -> Promise {
+        self.promise
     }
 
     /// The name that `-a` takes.

@@ -8,12 +8,13 @@ use crate::puzzle::{Answer, Board, Instance, Path, Size};
 /// A solver may keep buffers and tables from one instance to the next, but nothing that it learnt
 /// about an instance.
 pub trait Solver: Send {
-    /// Finds the shortest path that comes first in the order `d < l < r < u`.
+    /// Finds a path that keeps the algorithm's [`Promise`](crate::Promise): unless it says otherwise, the
+    /// shortest path that comes first in the order `d < l < r < u`.
     ///
     /// The instance is as the dataset gives it: its goal is arbitrary, and it may be unsolvable.
     ///
     /// # Errors
-    /// The [`Limit`] that `meter` reports, passed on with `?`.
+    /// The [`Limit`] that `meter` reports, passed on with `?`, or [`Limit::GaveUp`].
     fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit>;
 }
 

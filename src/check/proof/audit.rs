@@ -1,13 +1,12 @@
-//! Auditing a heuristic on every board. No check of lengths can do this: a heuristic that overestimates
+//! Auditing a heuristic on boards whose distances are known. No check of lengths can do this: a heuristic that overestimates
 //! may still happen to give shortest paths.
 
 use std::fmt;
 
 use rayon::prelude::*;
 
-use crate::dataset::Cases;
-use crate::progress::Progress;
-use crate::puzzle::{Instance, Move};
+use super::sample::Known;
+use crate::puzzle::{Instance, Move, Size};
 use crate::search::heuristic::Built;
 use crate::search::kernel::step::Steps;
 
@@ -15,6 +14,8 @@ use crate::search::kernel::step::Steps;
 pub struct Audit {
     pub boards: usize,
     sum: u64,
+    away: usize,
+    shares: f64,
     pub overestimates: Violations,
     /// Looked for only in a heuristic that declares consistency.
     pub inconsistencies: Violations,
@@ -51,15 +52,21 @@ impl Audit {
         [self.overestimates, self.inconsistencies, self.wrong_updates].iter().all(|found| found.boards == 0)
     }
 
-    /// `later` must be of cases that come after this one's, so that the first counterexample is the shallowest.
-    fn then(self, later: Self) -> Self {
+    /// The mean of the estimate over the true distance, away from the goal.
+    pub fn mean_share(&self) -> f64 {
+        self.shares / self.away as f64
+    }
+
+    pub fn and(self, later: Self) -> Self {
         let join = |a: Violations, b: Violations| Violations {
             boards: a.boards + b.boards,
-            shallowest: a.shallowest.or(b.shallowest),
+            shallowest: a.shallowest.into_iter().chain(b.shallowest).min_by_key(|violation| violation.depth),
         };
         Self {
             boards: self.boards + later.boards,
             sum: self.sum + later.sum,
+            away: self.away + later.away,
+            shares: self.shares + later.shares,
             overestimates: join(self.overestimates, later.overestimates),
             inconsistencies: join(self.inconsistencies, later.inconsistencies),
             wrong_updates: join(self.wrong_updates, later.wrong_updates),
@@ -75,9 +82,13 @@ impl Audit {
         depth: usize,
     ) {
         let note = |found: &mut Violations, defect: Option<Defect>| {
-            found.boards += usize::from(defect.is_some());
-            found.shallowest =
-                found.shallowest.or(defect.map(|defect| Violation { instance, depth, defect }));
+            if let Some(defect) = defect {
+                found.boards += 1;
+                found.shallowest = found
+                    .shallowest
+                    .filter(|known| known.depth <= depth)
+                    .or(Some(Violation { instance, depth, defect }));
+            }
         };
         let estimate = heuristic.estimate(instance);
         let (mut jump, mut update) = (None, None);
@@ -93,6 +104,10 @@ impl Audit {
         }
         self.boards += 1;
         self.sum += u64::from(estimate);
+        if depth > 0 {
+            self.away += 1;
+            self.shares += f64::from(estimate) / depth as f64;
+        }
         note(
             &mut self.overestimates,
             (usize::from(estimate) > depth).then_some(Defect::Overestimate(estimate)),
@@ -102,18 +117,18 @@ impl Audit {
     }
 }
 
-pub fn audit(heuristic: &dyn Built, consistent: bool, cases: &Cases, progress: &dyn Progress) -> Audit {
-    let steps = &Steps::new(cases.censuses()[0].goal().size());
-    let layers = (0..=cases.deepest())
-        .into_par_iter()
-        .flat_map(|depth| cases.censuses().par_iter().map(move |census| (depth, census)));
-    let audits = layers.map(|(depth, census)| {
-        let mut audit = Audit::default();
-        census.instances(depth).for_each(|instance| audit.add(heuristic, steps, consistent, instance, depth));
-        progress.advance(audit.boards as u64);
+pub fn audit(
+    heuristic: &dyn Built,
+    consistent: bool,
+    size: Size,
+    boards: impl IndexedParallelIterator<Item = Known>,
+) -> Audit {
+    let steps = Steps::new(size);
+    let add = |mut audit: Audit, Known { instance, depth }| {
+        audit.add(heuristic, &steps, consistent, instance, depth);
         audit
-    });
-    audits.reduce(Audit::default, Audit::then)
+    };
+    boards.fold(Audit::default, add).reduce(Audit::default, Audit::and)
 }
 
 impl fmt::Display for Violation {

@@ -3,3 +3,4 @@
 pub mod audit;
 pub mod foundations;
 mod published;
+pub mod sample;

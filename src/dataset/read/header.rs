@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Options;
+use super::Hints;
 use super::cells::Splitter;
 use super::looks::{has_tiles, names_goal};
 use crate::puzzle::BoardError;
@@ -34,7 +34,7 @@ fn holds_board(cell: &str) -> bool {
 }
 
 /// A header names the start's column or, failing that, is the last row of names above a row with a board in a cell.
-pub fn find(head: &[String], options: &Options) -> Result<Option<Header>> {
+pub fn find(head: &[String], options: &Hints) -> Result<Option<Header>> {
     let start_name = plain(options.start_column.as_deref().unwrap_or("start"));
     let tables = [b',', b'\t', b';', b'|'].map(|delimiter| (delimiter, rows(head, delimiter)));
     for by_name in [true, false] {
@@ -92,7 +92,7 @@ fn rows(head: &[String], delimiter: u8) -> Vec<HeadRow> {
     rows
 }
 
-fn header(delimiter: u8, row: &HeadRow, below: &[HeadRow], options: &Options) -> Result<Header> {
+fn header(delimiter: u8, row: &HeadRow, below: &[HeadRow], options: &Hints) -> Result<Header> {
     let names: Vec<_> = row.cells.iter().map(|name| plain(name)).collect();
     let column = |usual: &str, given: Option<&String>| -> Result<Option<usize>> {
         let name = given.map_or_else(|| usual.to_owned(), |name| plain(name));

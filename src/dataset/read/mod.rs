@@ -21,7 +21,7 @@ use crate::puzzle::{Board, Goal, Instance, Size};
 
 /// What a file does not say itself.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct Hints {
     pub size: Option<Size>,
     pub goal: Option<Goal>,
     pub format: Option<&'static Format>,
@@ -30,7 +30,7 @@ pub struct Options {
     pub length_column: Option<String>,
 }
 
-impl Options {
+impl Hints {
     fn size(&self) -> Option<Size> {
         self.size.or(self.format.map(|format| format.size)).or_else(|| self.goal.as_ref()?.size().ok()?)
     }
@@ -80,7 +80,7 @@ trait Parser: Send {
 pub fn records(
     input: Box<dyn Read + Send>,
     path: &Path,
-    options: &Options,
+    options: &Hints,
 ) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
     let path = path.display().to_string();
     let mut lines = Lines::new(input).map_err(|error| anyhow!("cannot read {path}: {error}"))?;
@@ -101,7 +101,7 @@ pub fn records(
     }))
 }
 
-fn parser(lines: &Lines, options: &Options, given: Given) -> Result<Box<dyn Parser>> {
+fn parser(lines: &Lines, options: &Hints, given: Given) -> Result<Box<dyn Parser>> {
     if options.format.is_none()
         && let Some(header) = header::find(&lines.head(), options)?
     {

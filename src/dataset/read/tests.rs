@@ -4,7 +4,7 @@ use super::*;
 use crate::dataset::{Columns, Label, Random};
 use crate::puzzle::Claim;
 
-fn read_with(bytes: &[u8], options: &Options) -> Result<Vec<Record>> {
+fn read_with(bytes: &[u8], options: &Hints) -> Result<Vec<Record>> {
     records(Box::new(std::io::Cursor::new(bytes.to_vec())), Path::new("f"), options)?.collect()
 }
 
@@ -15,7 +15,7 @@ fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
         flags().find_map(|flag| flag.parse().ok()),
         flags().find_map(|flag| flag.parse().ok().map(Goal::Named)),
     );
-    let options = Options { size, goal, format: flags().find_map(Format::named), ..Options::default() };
+    let options = Hints { size, goal, format: flags().find_map(Format::named), ..Hints::default() };
     let describe = |record: &Record| {
         let answer = record.expected.as_ref().map(|claim| format!(" [{claim}]")).unwrap_or_default();
         format!("{} {} {}{answer}", record.id, record.instance.start(), record.instance.goal())
@@ -210,6 +210,6 @@ proptest! {
         };
         let (written, columns) = (rows.iter().map(record).collect::<Vec<_>>(), Columns { answers: true });
         let bytes = [columns.header().as_bytes(), &columns.rows(written.clone())].concat();
-        prop_assert_eq!(read_with(&bytes, &Options::default()).unwrap(), written);
+        prop_assert_eq!(read_with(&bytes, &Hints::default()).unwrap(), written);
     }
 }

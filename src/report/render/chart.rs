@@ -1,10 +1,12 @@
 //! Drawing charts as SVG. Colours come from a style sheet, so that one drawing suits light and dark.
 
 use maud::{Markup, PreEscaped, html};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub const STYLE: &str = include_str!("chart.css");
 
-const WIDTH: f64 = 470.0;
+/// Of the plot with its axes. The labels of series come on top.
+const WIDTH: f64 = 400.0;
 const TOP: f64 = 40.0;
 const LINE_PLOT_HEIGHT: f64 = 240.0;
 /// The height of a label, and of a row of the box plot.
@@ -12,8 +14,10 @@ const LABEL: f64 = 15.0;
 const ROW: f64 = 24.0;
 /// About the width of a letter.
 const LETTER: f64 = 6.9;
-/// The number of colours in the style sheet. Later series use them again with dashes.
-const COLOURS: usize = 6;
+/// The numbers of colours and of kinds of line in the style sheet.
+const COLOURS: usize = 10;
+const DASHES: usize = 4;
+const LONGEST_LABEL: usize = 28;
 
 pub struct Chart {
     /// The file's name.
@@ -33,9 +37,56 @@ pub enum Plot {
 
 pub struct Series<T> {
     pub name: String,
-    /// Decides the colour, which an algorithm keeps from chart to chart.
-    pub number: usize,
+    pub pen: Pen,
     pub data: T,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    colour: usize,
+    dash: usize,
+}
+
+impl Pen {
+    /// A pen for each name. Its colour depends on nothing but the name, so it stays from run to run; names
+    /// of one colour are told apart by their dashes.
+    pub fn for_each<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Self> {
+        // In an order that parts those which are most often seen together.
+        const KNOWN: [&str; 18] = [
+            "astar",
+            "bfs",
+            "idastar",
+            "greedy",
+            "ids",
+            "bidirectional",
+            "idastar-pdb",
+            "astar-misplaced",
+            "bfs-hash",
+            "table",
+            "bfs-cantor",
+            "astar-conflict",
+            "dfs",
+            "idastar-conflict",
+            "idastar-pdb-large",
+            "ucs",
+            "beam",
+            "bae",
+        ];
+        let mut used = [0; COLOURS];
+        let pen = |name: &str| {
+            let number = KNOWN.iter().position(|&known| known == name);
+            let colour =
+                number.map_or_else(|| xxh3_64(name.as_bytes()), |number| number as u64) % COLOURS as u64;
+            used[colour as usize] += 1;
+            Self { colour: colour as usize, dash: (used[colour as usize] - 1) % DASHES }
+        };
+        names.map(pen).collect()
+    }
+
+    /// For a line that lies exactly on another, which then shows through.
+    pub fn dashed(self) -> Self {
+        Self { dash: self.dash.max(1), ..self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +94,14 @@ pub struct Axis {
     pub title: &'static str,
     pub logarithmic: bool,
     pub label: fn(f64) -> String,
+    /// The power of ten of the smallest step between ticks.
+    pub finest: i32,
+}
+
+impl Axis {
+    fn caption(self) -> String {
+        format!("{}{}", self.title, if self.logarithmic { " (log scale)" } else { "" })
+    }
 }
 
 /// An axis laid between two pixels, with round ends.
@@ -58,7 +117,8 @@ impl Scale {
         let values = values.map(|value| if axis.logarithmic { value.log10() } else { value });
         let (low, high) =
             values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let steps =
+            (axis.finest..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let ends = |step: f64| ((low / step).floor(), (high / step).ceil().max((low / step).floor() + 1.0));
         let step =
             steps.into_iter().find(|&step| ends(step).1 - ends(step).0 < most_ticks).unwrap_or(high - low);
@@ -88,7 +148,7 @@ impl Scale {
                 line.grid x1=(x) x2=(x) y1=(TOP) y2=(bottom) {}
                 text.tick x=(x) y=(bottom + 17.0) text-anchor="middle" { (label) }
             }
-            text.tick x=(f64::midpoint(self.pixels.0, self.pixels.1)) y=(bottom + 36.0) text-anchor="middle" { (self.axis.title) }
+            text.tick x=(f64::midpoint(self.pixels.0, self.pixels.1)) y=(bottom + 36.0) text-anchor="middle" { (self.axis.caption()) }
         }
     }
 }
@@ -99,15 +159,18 @@ fn round(pixels: f64) -> f64 {
 
 impl<T> Series<T> {
     fn class(&self) -> String {
-        format!("c{} d{}", self.number % COLOURS, self.number / COLOURS % 3)
+        format!("c{} d{}", self.pen.colour, self.pen.dash)
     }
 
     fn label(&self) -> String {
-        format!("{:.24}", self.name)
+        format!("{:.LONGEST_LABEL$}", self.name)
     }
 
     fn widest_label(all: &[Self]) -> f64 {
-        round(LETTER * all.iter().map(|series| series.label().chars().count()).max().unwrap_or(0) as f64)
+        round(
+            LETTER
+                * all.iter().map(|series| series.label().chars().count()).max().unwrap_or(0).max(10) as f64,
+        )
     }
 }
 
@@ -125,12 +188,12 @@ impl Chart {
     }
 
     fn svg(&self, backdrop: &Markup) -> Markup {
-        let (bottom, plot) = match &self.plot {
-            Plot::Lines(y, lines) => self.lines(*y, lines),
-            Plot::Boxes(boxes) => self.boxes(boxes),
+        let (labels, (bottom, plot)) = match &self.plot {
+            Plot::Lines(y, lines) => (Series::widest_label(lines), self.lines(*y, lines)),
+            Plot::Boxes(boxes) => (Series::widest_label(boxes), self.boxes(boxes)),
         };
         html! {
-            svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
+            svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH + labels) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
                 (backdrop)
                 text.title x="6" y="20" { (self.title) }
                 (plot)
@@ -141,7 +204,7 @@ impl Chart {
     /// Lines are named at their ends, so that nobody has to match colours.
     fn lines(&self, y: Axis, lines: &[Series<Vec<Point>>]) -> (f64, Markup) {
         let bottom = TOP + LINE_PLOT_HEIGHT.max(LABEL * lines.len() as f64);
-        let (left, right) = (54.0, WIDTH - 36.0 - Series::widest_label(lines));
+        let (left, right) = (68.0, WIDTH - 50.0);
         let points = || lines.iter().flat_map(|line| &line.data);
         let xs = Scale::new(
             self.x,
@@ -158,6 +221,7 @@ impl Chart {
         );
         let plot = html! {
             (xs.draw_below(bottom))
+            text.tick transform={ "translate(14 " (f64::midpoint(TOP, bottom)) ") rotate(-90)" } text-anchor="middle" { (y.caption()) }
             @for (y, label) in ys.labels() {
                 line.grid x1=(left) x2=(right) y1=(y) y2=(y) {}
                 text.tick x=(left - 6.0) y=(round(y + 4.0)) text-anchor="end" { (label) }
@@ -166,9 +230,10 @@ impl Chart {
                 @let points: Vec<_> = line.data.iter().map(|&(x, y)| format!("{},{}", xs.place(x), ys.place(y))).collect();
                 g class=(line.class()) {
                     polyline points=(points.join(" ")) {}
-                    circle cx=(xs.place(end.0)) cy=(ys.place(end.1)) r="2.5" {}
-                    polyline points={ (right + 8.0) "," (height) " " (right + 26.0) "," (height) } {}
-                    text x=(right + 30.0) y=(round(height + 4.0)) { (line.label()) }
+                    circle cx=(xs.place(end.0)) cy=(ys.place(end.1)) r=(if points.len() > 1 { 2.5 } else { 4.0 }) {}
+                    path.leader d={ "M" (xs.place(end.0)) " " (ys.place(end.1)) "H" (right) "L" (right + 18.0) " " (height) } {}
+                    polyline points={ (right + 18.0) "," (height) " " (right + 40.0) "," (height) } {}
+                    text x=(right + 44.0) y=(round(height + 4.0)) { (line.label()) }
                 }
             }
         };
@@ -177,7 +242,8 @@ impl Chart {
 
     fn boxes(&self, boxes: &[Series<[f64; 5]>]) -> (f64, Markup) {
         let (left, bottom) = (16.0 + Series::widest_label(boxes), TOP + ROW * boxes.len() as f64);
-        let xs = Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, WIDTH - 26.0), 7.0);
+        let xs =
+            Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, left + WIDTH - 42.0), 7.0);
         let plot = html! {
             (xs.draw_below(bottom))
             @for (row, series) in boxes.iter().enumerate() {

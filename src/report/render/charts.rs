@@ -1,23 +1,30 @@
 //! Which charts a dataset gets. None grows with the number of instances.
 
-use super::chart::{Axis, Chart, Plot, Point, Series};
+use super::chart::{Axis, Chart, Pen, Plot, Point, Series};
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
 use crate::report::stats::tally::Means;
 use crate::report::units::{count_tick, time_tick};
 
-const DEPTH: Axis = Axis { title: "optimal length", logarithmic: false, label: count_tick };
-const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, label: time_tick };
-const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tick };
-const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick };
+const DEPTH: Axis = Axis { title: "optimal length", logarithmic: false, label: count_tick, finest: 0 };
+const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, label: time_tick, finest: 0 };
+const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tick, finest: 0 };
+const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick, finest: 0 };
 const MOST_POINTS: u64 = 100;
 
 /// The names of their files.
-pub const NAMES: [&str; 5] =
-    ["time-by-depth", "nodes-by-depth", "solved-by-time", "time-spread", "stored-by-depth"];
+pub const NAMES: [&str; 6] = [
+    "time-and-quality",
+    "time-by-depth",
+    "nodes-by-depth",
+    "solved-by-time",
+    "time-spread",
+    "stored-by-depth",
+];
 
 pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
     let by_depth = |y, value| lines(dataset, y, |entrant| by_depth(entrant, value));
     let charts: [_; NAMES.len()] = [
+        ("Mean time against mean quality", TIME, time_and_quality(dataset)),
         ("Mean time by depth", DEPTH, by_depth(TIME, |means| means.ns)),
         ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |means| means.expanded)),
         ("Instances solved within a time", TIME, lines(dataset, INSTANCES, solved_by_time)),
@@ -30,19 +37,32 @@ pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
 }
 
 fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<T>) -> Vec<Series<T>> {
-    let series = |(number, entrant): (usize, &EntrantSummary)| {
-        Some(Series { name: entrant.name.to_string(), number, data: data(entrant)? })
+    let pens = Pen::for_each(dataset.entrants.iter().map(|entrant| entrant.name.as_str()));
+    let series = |(entrant, pen): (&EntrantSummary, _)| {
+        Some(Series { name: entrant.name.to_string(), pen, data: data(entrant)? })
     };
-    dataset.entrants.iter().enumerate().filter_map(series).collect()
+    dataset.entrants.iter().zip(pens).filter_map(series).collect()
+}
+
+/// A point for each entrant. Where some paths have no optimal length to be measured against, lengths stand in.
+fn time_and_quality(dataset: &DatasetSummary) -> Option<Plot> {
+    let is_rated = dataset.entrants.iter().all(|entrant| entrant.tally.quality.unrated() == 0);
+    let point = |EntrantSummary { tally, .. }: &EntrantSummary| {
+        let quality = if is_rated { tally.quality.mean() } else { tally.quality.mean_length() };
+        Some((tally.means()?.ns, quality.filter(|&quality| quality > 0.0)?))
+    };
+    let qualities = || dataset.entrants.iter().filter_map(point).map(|(_, quality)| quality);
+    let logarithmic = qualities().reduce(f64::max)? > 10.0 * qualities().reduce(f64::min)?;
+    let title = if is_rated { "length over optimal length" } else { "length" };
+    let y = Axis { title, logarithmic, label: count_tick, finest: if logarithmic { 0 } else { -2 } };
+    lines(dataset, y, |entrant| point(entrant).into_iter().collect()).filter(|_| dataset.has_quality())
 }
 
 fn lines(dataset: &DatasetSummary, y: Axis, points: impl Fn(&EntrantSummary) -> Vec<Point>) -> Option<Plot> {
     let mut lines = series(dataset, |entrant| Some(points(entrant)).filter(|points| !points.is_empty()));
-    // A line that lies exactly on an earlier one is drawn as that one, and its label says so.
     for later in 0..lines.len() {
-        if let Some(first) = lines[..later].iter().position(|line| line.data == lines[later].data) {
-            lines[later].number = lines[first].number;
-            lines[later].name.insert_str(0, "= ");
+        if lines[..later].iter().any(|line| line.data == lines[later].data) {
+            lines[later].pen = lines[later].pen.dashed();
         }
     }
     (!lines.is_empty()).then_some(Plot::Lines(y, lines))

@@ -1,15 +1,15 @@
 //! Iterative-deepening A*, over any admissible heuristic.
 //!
-//! Each iteration is a depth-first search that tries moves smallest first, and turns back where
+//! Each iteration is a depth-first search that tries moves in a fixed order, and turns back where
 //! `f = g + h` is beyond a bound. No iteration below the optimal length reaches the goal, and the one at
-//! that length reaches it first by the smallest path.
+//! that length reaches it first by the path that comes first in that order: the smallest, in the order `dlru`.
 //!
 //! The search descends with a [`Level`] of neighbouring boards at a time instead of one. Every depth still
 //! sees its boards in dictionary order, so it finds the same path, and it counts the same boards.
 
 use std::sync::Arc;
 
-use crate::puzzle::{Instance, Path, Size, Tiles};
+use crate::puzzle::{Instance, Move, Path, Size, Tiles};
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::level::{Level, Levels};
 use crate::search::kernel::step::Steps;
@@ -25,8 +25,8 @@ pub struct IdaStar<H: Incremental> {
 }
 
 impl<H: Incremental> IdaStar<H> {
-    pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, is_proved: bool) -> Self {
-        Self { heuristics, is_proved, steps: Steps::new(size), levels: Levels::default() }
+    pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, order: [Move; 4], is_proved: bool) -> Self {
+        Self { heuristics, is_proved, steps: Steps::in_order(size, order), levels: Levels::default() }
     }
 }
 

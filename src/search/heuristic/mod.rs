@@ -1,18 +1,59 @@
 //! Estimates of the distance to the goal.
 
 mod conflicts;
+mod euclid;
+mod gaschnig;
 mod named;
 pub mod pattern;
 mod tile_costs;
+mod walking;
 
 pub use conflicts::LinearConflicts;
-pub use named::{Built, NamedHeuristic};
+pub use named::{Built, HeuristicFamily, NamedHeuristic};
+use tile_costs::Zero;
 pub use tile_costs::{Manhattan, Misplaced};
 
+use super::Pace;
 use super::kernel::step::{Step, Steps};
-use crate::puzzle::{Board, Move, Tiles};
+use crate::puzzle::{Board, Move, Size, Tiles};
 
-/// An estimate of the moves that a board needs, for the built-in A* and IDA*.
+/// The heuristics that come with tilebench.
+pub(super) fn builtin() -> Vec<HeuristicFamily> {
+    let weak = |heuristic: NamedHeuristic| heuristic.paced(Pace::Slow);
+    let heuristics = [
+        (NamedHeuristic::plain("manhattan", Manhattan::new), "The sum of the tiles' distances from home"),
+        (weak(NamedHeuristic::plain("zero", Zero::new)), "Always 0"),
+        (
+            weak(NamedHeuristic::plain("misplaced", Misplaced::new)),
+            "The number of tiles that are not at home",
+        ),
+        (
+            NamedHeuristic::plain("euclid", euclid::Euclid::new),
+            "The sum of straight-line distances, rounded up",
+        ),
+        (
+            weak(NamedHeuristic::plain("gaschnig", gaschnig::Gaschnig::new)),
+            "The moves if any tile could jump to the blank",
+        ),
+        (NamedHeuristic::plain("conflict", LinearConflicts::new), "Manhattan distance and linear conflicts"),
+        (
+            NamedHeuristic::new("walking", walking::for_goals).only(walking::has_small_tables),
+            "Walking distance",
+        ),
+        (NamedHeuristic::new("pdb", pattern::small), "Additive pattern databases, built on the spot"),
+        (
+            NamedHeuristic::new("pdb-large", pattern::large).only(|size| size == Size::FIFTEEN).costly(),
+            "7-8 pattern databases, kept on disk",
+        ),
+    ];
+    let family = |(mut heuristic, about): (NamedHeuristic, _)| {
+        heuristic.is_proved = true;
+        HeuristicFamily::new(about, move |_| Ok(heuristic.clone()))
+    };
+    heuristics.map(family).into()
+}
+
+/// An estimate of the moves that a board needs, for the built-in searches.
 ///
 /// It must be admissible: never above the true distance. `verify` audits that on every board.
 pub trait Heuristic: Send + Sync + Sized + 'static {

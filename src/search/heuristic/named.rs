@@ -2,21 +2,29 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Heuristic, Incremental, Slide};
-use crate::puzzle::{Instance, Move};
+use crate::puzzle::{Board, Instance, Move, Size};
 use crate::search::algorithms::Informed;
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::solver::MakeSolver;
-use crate::search::{Goals, PerGoal, Setup};
+use crate::search::{Goals, Options, Pace, PerGoal, Setup};
 
 type Build = dyn Fn(Goals, &Setup) -> Result<Arc<dyn Built>> + Send + Sync;
+type Configure = dyn Fn(&mut Options) -> Result<NamedHeuristic> + Send + Sync;
 
 #[derive(Clone)]
 pub struct NamedHeuristic {
     pub name: String,
     pub consistent: bool,
+    /// Whether it is built in, and so known to be admissible.
+    pub is_proved: bool,
+    /// Whether its tables take so long that nobody should wait for them unasked.
+    pub is_costly: bool,
+    pub supports: fn(Size) -> bool,
+    /// That of the searches that it guides.
+    pub pace: Pace,
     build: Arc<Build>,
 }
 
@@ -27,12 +35,37 @@ impl NamedHeuristic {
     ) -> Self {
         let build =
             move |goals, setup: &Setup| -> Result<Arc<dyn Built>> { Ok(Arc::new(build(goals, setup)?)) };
-        Self { name: name.to_owned(), consistent: H::IS_CONSISTENT, build: Arc::new(build) }
+        Self {
+            name: name.to_owned(),
+            consistent: H::IS_CONSISTENT,
+            is_proved: false,
+            is_costly: false,
+            supports: |_| true,
+            pace: Pace::Quick,
+            build: Arc::new(build),
+        }
     }
 
     /// Named after its type.
     pub fn of<H: Heuristic>() -> Self {
-        Self::new(std::any::type_name::<H>(), |goals, _| PerGoal::new(goals, |goal| Ok(H::new(goal))))
+        Self::plain(std::any::type_name::<H>(), H::new)
+    }
+
+    /// One whose goals share no tables.
+    pub fn plain<H: Incremental>(name: &str, make: fn(Board) -> H) -> Self {
+        Self::new(name, move |goals, _| PerGoal::new(goals, |goal| Ok(make(goal))))
+    }
+
+    pub fn only(self, supports: fn(Size) -> bool) -> Self {
+        Self { supports, ..self }
+    }
+
+    pub fn costly(self) -> Self {
+        Self { is_costly: true, ..self }
+    }
+
+    pub fn paced(self, pace: Pace) -> Self {
+        Self { pace, ..self }
     }
 
     /// The name without the path of a module.
@@ -42,7 +75,34 @@ impl NamedHeuristic {
     }
 
     pub fn build(&self, goals: Goals, setup: &Setup) -> Result<Arc<dyn Built>> {
+        ensure!((self.supports)(goals.size()), "{} does not work on {} boards", self.name, goals.size());
         (self.build)(goals, setup)
+    }
+}
+
+/// What `h=NAME` stands for: a heuristic that may have options.
+#[derive(Clone)]
+pub struct HeuristicFamily {
+    pub description: &'static str,
+    /// With its options at their defaults, and what those are.
+    pub usual: NamedHeuristic,
+    pub options: String,
+    configure: Arc<Configure>,
+}
+
+impl HeuristicFamily {
+    pub fn new(
+        description: &'static str,
+        configure: impl Fn(&mut Options) -> Result<NamedHeuristic> + Send + Sync + 'static,
+    ) -> Self {
+        let mut options = Options::default();
+        let usual =
+            configure(&mut options).unwrap_or_else(|error| panic!("the defaults of a heuristic: {error}"));
+        Self { description, usual, options: options.defaults(), configure: Arc::new(configure) }
+    }
+
+    pub fn configure(&self, options: &mut Options) -> Result<NamedHeuristic> {
+        (self.configure)(options)
     }
 }
 

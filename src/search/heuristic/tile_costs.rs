@@ -74,3 +74,19 @@ tile_cost_heuristic! {
     /// The sum of the tiles' distances from home.
     Manhattan, |goal, cell, home| goal.size().distance(cell, home)
 }
+
+/// No knowledge at all, which makes A* uniform-cost search and IDA* iterative deepening.
+pub struct Zero;
+
+impl Heuristic for Zero {
+    const CONSISTENT: bool = true;
+
+    fn new(_goal: Board) -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn estimate(&self, _board: Board) -> u8 {
+        0
+    }
+}

@@ -102,15 +102,32 @@ impl<V: Copy + Default> BoardMap<V> {
     /// Adds a board unless it is there. Returns whether it was new, and the value that it now has.
     #[inline(always)]
     pub fn insert(&mut self, tiles: Tiles, value: V) -> (bool, V) {
+        let (at, new) = self.place(tiles, value);
+        (new, if size_of::<V>() == 0 { value } else { self.values[at] })
+    }
+
+    /// Adds a board unless it is there. Returns its slot, and whether it was new.
+    #[inline(always)]
+    fn place(&mut self, tiles: Tiles, value: V) -> (usize, bool) {
         let key = self.key(tiles);
         let at = self.find(key);
         let new = std::mem::replace(&mut self.slots[at], key) != key;
         self.len += usize::from(new);
-        if size_of::<V>() == 0 {
-            return (new, value);
+        if size_of::<V>() > 0 {
+            self.values[at] = std::hint::select_unpredictable(new, value, self.values[at]);
         }
-        self.values[at] = std::hint::select_unpredictable(new, value, self.values[at]);
-        (new, self.values[at])
+        (at, new)
+    }
+
+    /// A board's value, which is the default if the board is new.
+    #[inline(always)]
+    pub fn entry(&mut self, tiles: Tiles) -> &mut V {
+        let at = self.place(tiles, V::default()).0;
+        &mut self.values[at]
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     pub fn capacity(&self) -> usize {
@@ -144,10 +161,8 @@ impl<V: Copy + Default> BoardMap<V> {
     #[inline(always)]
     pub fn prefetch(&self, tiles: Tiles) {
         let home = self.home(self.key(tiles));
-        prefetch(&self.slots[home]);
-        if size_of::<V>() > 0 {
-            prefetch(&self.values[home]);
-        }
+        self.slots.get(home).inspect(|slot| prefetch(*slot));
+        self.values.get(home).filter(|_| size_of::<V>() > 0).inspect(|value| prefetch(*value));
     }
 
     /// Starts to fetch the slots of many boards, unless the table is small enough to be in the cache.

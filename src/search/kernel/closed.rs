@@ -97,6 +97,56 @@ impl Closed {
     }
 }
 
+/// A closed list that may let a board be expanded again, when a shorter path has reached it.
+pub enum Reopening {
+    Never(Closed),
+    /// With one more than each board's least `g`, so that a new board's 0 stands for none.
+    WhenShorter(BoardMap<u16>),
+}
+
+impl Reopening {
+    pub fn new(reopens: bool) -> Self {
+        if reopens { Self::WhenShorter(BoardMap::default()) } else { Self::Never(Closed::default()) }
+    }
+
+    pub fn clear(&mut self, meter: &mut Meter) {
+        match self {
+            Self::Never(closed) => closed.clear(meter),
+            Self::WhenShorter(costs) => costs.clear(meter),
+        }
+    }
+
+    /// Closes a board that was reached in `g` moves, and returns whether it is to be expanded.
+    #[inline(always)]
+    pub fn insert(&mut self, tiles: Tiles, g: u16, meter: &mut Meter) -> Result<bool, Limit> {
+        match self {
+            Self::Never(closed) => closed.insert(tiles, meter),
+            Self::WhenShorter(costs) => {
+                costs.make_room(1, meter)?;
+                let cost = costs.entry(tiles);
+                let least = cost.wrapping_sub(1);
+                *cost = g.min(least).saturating_add(1);
+                Ok(g < least)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, tiles: Tiles) {
+        match self {
+            Self::Never(closed) => closed.prefetch(tiles),
+            Self::WhenShorter(costs) => costs.prefetch(tiles),
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_cheaply(&self, tiles: Tiles) {
+        if let Self::Never(closed) = self {
+            closed.prefetch_filter(tiles);
+        }
+    }
+}
+
 /// Sets a board's bits in the filter, and returns whether they were all set already.
 #[inline(always)]
 fn mark(filter: &mut [u64], tiles: Tiles) -> bool {

@@ -1,6 +1,7 @@
 //! What makes the searches fast: moves from a table, lists without branches, and hash tables that fetch ahead.
 
 pub mod board_map;
+pub mod buckets;
 pub mod closed;
 pub mod level;
 pub mod memory;

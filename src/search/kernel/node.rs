@@ -26,16 +26,15 @@ impl<S: Copy> Node<S> {
         Self { tiles: start.packed(), parent: Parent(0), g: 0, step: Step::start(start.blank()), state }
     }
 
-    /// The successor by the `turn`-th move that does not lead back. A turn beyond the last gives the last.
+    /// The successor by one of the steps that may follow its own.
     #[inline(always)]
     pub fn successor(
         &self,
-        turn: usize,
+        step: Step,
         parent: Parent,
         steps: &Steps,
         heuristic: &impl Incremental<State = S>,
     ) -> Self {
-        let step = steps[self.step].successors[turn];
         let slide = Slide::new(steps, self.tiles, step);
         let mut state = heuristic.advance(&self.state, slide);
         heuristic.value(&mut state);

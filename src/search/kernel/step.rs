@@ -68,13 +68,18 @@ pub struct StepRule {
     /// The cell that the tile moves to.
     pub destination: u8,
     pub successor_count: u8,
-    /// The steps that may follow, smallest move first; the last one is repeated to fill the array.
+    /// The steps that may follow, in order; the last one is repeated to fill the array.
     pub successors: [Step; 4],
     /// The same, sixteen bits each, as a list of moves holds them.
     pub listed: u64,
 }
 
 impl StepRule {
+    #[inline(always)]
+    pub fn onward(&self) -> &[Step] {
+        &self.successors[..usize::from(self.successor_count).min(4)]
+    }
+
     #[inline(always)]
     pub fn apply(&self, tiles: Tiles) -> Tiles {
         Tiles(tiles.0.wrapping_add(self.transfer.wrapping_mul(self.tile(tiles).into())))
@@ -96,10 +101,15 @@ pub struct Steps {
 
 impl Steps {
     pub fn new(size: Size) -> Self {
+        Self::in_order(size, Move::ALL)
+    }
+
+    /// With moves tried in another order than smallest first.
+    pub fn in_order(size: Size, order: [Move; 4]) -> Self {
         let mut rules = [StepRule::default(); 256];
         for (index, rule) in rules.iter_mut().enumerate().take(Step::COUNT) {
             for next in
-                Move::ALL.into_iter().filter_map(|direction| Step::from_index(index).then(direction, size))
+                order.into_iter().filter_map(|direction| Step::from_index(index).then(direction, size))
             {
                 rule.successors[usize::from(rule.successor_count)..].fill(next);
                 rule.successor_count += 1;

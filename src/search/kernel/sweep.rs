@@ -92,12 +92,12 @@ impl<H: Incremental> Sweep<'_, H> {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let (OpenStack { stack, set_aside }, heuristic) = (&mut *self.open, self.heuristic);
-        let count = usize::from(steps[node.step].successor_count);
+        let (count, onward) = (usize::from(steps[node.step].successor_count), &steps[node.step].successors);
         // Three are made however many there are, to spare a loop of unpredictable length. Only a start has four.
         let next = [
-            node.successor(0, parent, steps, heuristic),
-            node.successor(1, parent, steps, heuristic),
-            node.successor(2, parent, steps, heuristic),
+            node.successor(onward[0], parent, steps, heuristic),
+            node.successor(onward[1], parent, steps, heuristic),
+            node.successor(onward[2], parent, steps, heuristic),
         ];
         let least_h = next[0].h(heuristic).min(next[1].h(heuristic)).min(next[2].h(heuristic));
         if count < 4 && u32::from(next[0].g) + u32::from(least_h) > self.f {
@@ -109,7 +109,7 @@ impl<H: Incremental> Sweep<'_, H> {
         }
         stack.make_room(3, meter)?;
         if count == 4 {
-            stack.push(node.successor(3, parent, steps, heuristic));
+            stack.push(node.successor(onward[3], parent, steps, heuristic));
         }
         for turn in [2, 1] {
             if turn < count {

@@ -48,8 +48,6 @@ pub struct Partition {
 }
 
 impl Partition {
-    pub const MOST_GROUPS: usize = 3;
-
     pub fn small(size: Size) -> Self {
         let group_sizes: &[usize] = match size.cells() {
             4 => &[1, 2],

@@ -8,11 +8,14 @@ use anyhow::Result;
 
 use super::Values;
 use super::layout::{self, Cells, Pattern};
-use super::partition::{Mirror, Partition};
+use super::partition::Mirror;
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::heuristic::Slide;
 use crate::search::kernel::memory::prefetch;
 use crate::search::kernel::step::Step;
+
+/// Each has sixteen bits of a word.
+pub const MOST_GROUPS: usize = 4;
 
 /// What a view knows of a board.
 #[derive(Clone, Copy, Default)]
@@ -20,9 +23,9 @@ pub struct Reading {
     /// Sixteen bits for each group: its cells, and the number of its tiles' order.
     occupied: u64,
     orders: u64,
-    /// By group. That of the group which moved last is still to be read, from `entry` of its table.
-    values: [u8; Partition::MOST_GROUPS],
-    moved: u8,
+    /// A byte for each group. That of the group which moved last is still to be read, from `entry`.
+    values: u32,
+    /// A place in a table, and below it the number of the table's group.
     entry: u32,
 }
 
@@ -56,6 +59,8 @@ pub struct View {
     mirror: Mirror,
     /// By tile. The blank is given some group, and is never looked up.
     groups: [Group; MAX_CELLS],
+    /// By group.
+    tables: [Arc<Values>; MOST_GROUPS],
     /// By two tiles: what it adds to their group's order that the first moves from before the second to after it.
     passing: [[i16; MAX_CELLS]; MAX_CELLS],
     images: [Image; Step::MOVES],
@@ -63,10 +68,11 @@ pub struct View {
 }
 
 impl View {
+    /// The `partition` has the homes of each group, in the mirror.
     pub(super) fn new(
         goal: Board,
         mirror: Mirror,
-        partition: &Partition,
+        partition: &[Cells],
         mut table: impl FnMut(Pattern) -> Result<Arc<Values>>,
     ) -> Result<Self> {
         let size = goal.size();
@@ -77,7 +83,7 @@ impl View {
         let mut groups = Vec::new();
         let mut group_of = [0; MAX_CELLS];
         let mut passing = [[0; MAX_CELLS]; MAX_CELLS];
-        for homes in partition.groups(blank) {
+        for &homes in partition {
             let tiles =
                 || layout::members(homes).map(|home| usize::from(goal.tile(real_cells[home]))).enumerate();
             for (a, first) in tiles() {
@@ -94,7 +100,7 @@ impl View {
                 orders: pattern.orders(),
             });
         }
-        assert!(groups.len() <= Partition::MOST_GROUPS);
+        let tables = std::array::from_fn(|number| groups[number % groups.len()].table.clone());
 
         let mut images = [Image::default(); Step::MOVES];
         for (destination, step) in Step::all(size) {
@@ -107,7 +113,7 @@ impl View {
         }
 
         let groups = group_of.map(|group| groups[group].clone());
-        Ok(Self { mirror, groups, passing, images, placing_numbers: layout::placing_numbers() })
+        Ok(Self { mirror, groups, tables, passing, images, placing_numbers: layout::placing_numbers() })
     }
 
     pub fn read(&self, board: Board) -> Reading {
@@ -144,30 +150,20 @@ impl View {
 
     /// Finds the entry of a tile's group, and starts to fetch it.
     #[inline(always)]
-    fn fetch(
-        &self,
-        occupied: u64,
-        orders: u64,
-        values: [u8; Partition::MOST_GROUPS],
-        tile: usize,
-    ) -> Reading {
+    fn fetch(&self, occupied: u64, orders: u64, values: u32, tile: usize) -> Reading {
         let group = &self.groups[tile];
         let field = |bits: u64| usize::from((bits >> group.shift()) as u16);
         let entry = usize::from(self.placing_numbers[field(occupied)]) * group.orders + field(orders);
         prefetch(&group.table.as_slice()[entry]);
-        Reading { occupied, orders, values, moved: tile as u8, entry: entry as u32 }
+        Reading { occupied, orders, values, entry: (entry * MOST_GROUPS) as u32 + u32::from(group.number) }
     }
 
     /// Reads the entry that was fetched, and adds up the groups' values.
     #[inline(always)]
     pub fn sum(&self, reading: &mut Reading) -> u8 {
-        let group = &self.groups[usize::from(reading.moved) % MAX_CELLS];
-        let value = group.table.as_slice()[reading.entry as usize];
-        let [a, b, c] = reading.values;
-        let shift = 8 * group.number;
-        let values = u32::from_le_bytes([a, b, c, 0]) & !(0xFF << shift) | u32::from(value) << shift;
-        let [a, b, c, _] = values.to_le_bytes();
-        reading.values = [a, b, c];
-        a + b + c
+        let (entry, group) = (reading.entry as usize / MOST_GROUPS, reading.entry as usize % MOST_GROUPS);
+        let value = self.tables[group].as_slice()[entry];
+        reading.values = reading.values & !(0xFF << (8 * group)) | u32::from(value) << (8 * group);
+        (reading.values.wrapping_mul(0x0101_0101) >> 24) as u8
     }
 }

@@ -1,0 +1,128 @@
+//! The options that enter outside programs in a run.
+
+use std::ffi::OsString;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+
+use super::{Context, judge, options};
+use crate::dataset::Format;
+use crate::program::Program;
+use crate::puzzle::Promise;
+use crate::run::Entrant;
+use crate::search::Limits;
+
+/// The CPU time of one process, unless a limit is given.
+const TIME_LIMIT: Duration = Duration::from_mins(1);
+
+#[derive(Args)]
+#[command(next_help_heading = "Outside programs")]
+pub struct ProgramOptions {
+    /// A program to compare; may be repeated. The command is split into words, and no shell runs it
+    #[arg(long = "program", value_name = "NAME=COMMAND", requires = "program_format")]
+    programs: Vec<NamedCommand>,
+    /// The format that the programs speak
+    #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
+    program_format: Option<&'static Format>,
+    /// What all programs, or the one named, are held to: smallest, shortest, a factor such as 1.5, or legal
+    /// [default: the judge's own rule]
+    #[arg(long = "promise", value_name = "[NAME=]P", requires = "programs")]
+    promises: Vec<NamedPromise>,
+}
+
+#[derive(Clone)]
+struct NamedCommand {
+    name: String,
+    command: String,
+}
+
+impl FromStr for NamedCommand {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, command) = text.split_once('=').context("write --program NAME=COMMAND")?;
+        Ok(Self { name: name.to_owned(), command: command.to_owned() })
+    }
+}
+
+#[derive(Clone)]
+struct NamedPromise {
+    name: Option<String>,
+    promise: Promise,
+}
+
+impl FromStr for NamedPromise {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, promise) =
+            text.split_once('=').map_or((None, text), |(name, promise)| (Some(name), promise));
+        Ok(Self { name: name.map(str::to_owned), promise: promise.parse()? })
+    }
+}
+
+impl ProgramOptions {
+    pub fn has(&self, name: &str) -> bool {
+        self.programs.iter().any(|program| program.name == name)
+    }
+
+    /// The promise that was given for a program, or else for all.
+    fn promise(&self, name: &str) -> Option<Promise> {
+        let given_for = |name| self.promises.iter().rfind(|given| given.name.as_deref() == name);
+        given_for(Some(name)).or(given_for(None)).map(|given| given.promise)
+    }
+
+    pub fn entrants(&self, limits: Limits, context: &Context) -> Result<Vec<Entrant>> {
+        for name in self.promises.iter().filter_map(|given| given.name.as_deref()) {
+            ensure!(
+                self.has(name),
+                "--promise names `{name}`, which is no --program; an algorithm has its own promise"
+            );
+        }
+        let entrant = |(NamedCommand { name, command }, format): (&NamedCommand, &'static Format)| {
+            context.registry.check_new_name(name)?;
+            let words = shlex::split(command).filter(|words| !words.is_empty());
+            let program = Program {
+                command: words
+                    .with_context(|| format!("`{command}` is no command"))?
+                    .into_iter()
+                    .map(OsString::from)
+                    .collect(),
+                time_limit: limits.time().unwrap_or(TIME_LIMIT),
+                memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
+                stop: context.stop.clone(),
+            };
+            Entrant::program(
+                name,
+                self.promise(name).unwrap_or(format.promise),
+                program,
+                format,
+                &context.setup,
+            )
+        };
+        self.programs
+            .iter()
+            .filter_map(|program| Some((program, self.program_format?)))
+            .map(entrant)
+            .collect()
+    }
+
+    /// The options that enter some of the programs again.
+    pub fn words_for(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
+        let mut words = Vec::new();
+        for NamedCommand { name, command } in self.programs.iter().filter(|program| is_wanted(&program.name))
+        {
+            words.push(["--program".to_owned(), format!("{name}={command}")]);
+            words.extend(
+                self.promise(name).map(|promise| ["--promise".to_owned(), format!("{name}={promise}")]),
+            );
+        }
+        let format = self.program_format.filter(|_| !words.is_empty());
+        words
+            .into_iter()
+            .chain(format.map(|format| ["--program-format".to_owned(), format.name.to_owned()]))
+            .flatten()
+    }
+}

@@ -1,0 +1,77 @@
+//! Beam search: breadth-first, but each layer keeps only the `width` new boards with the least `h`.
+//!
+//! What it drops is lost, so its path need not be short, and it gives up if a layer has no new board.
+
+use std::sync::Arc;
+
+use crate::puzzle::{Instance, Path, Size};
+use crate::search::heuristic::Incremental;
+use crate::search::kernel::buckets::{Buckets, Rank};
+use crate::search::kernel::closed::Closed;
+use crate::search::kernel::memory::Buffer;
+use crate::search::kernel::node::{Node, Trail};
+use crate::search::kernel::step::Steps;
+use crate::search::solver::Search;
+use crate::search::{Limit, Meter, PerGoal};
+
+pub struct Beam<H: Incremental> {
+    heuristics: Arc<PerGoal<H>>,
+    width: usize,
+    steps: Steps,
+    layer: Vec<Node<H::State>>,
+    candidates: Buckets<Node<H::State>>,
+    /// The boards of all layers so far.
+    closed: Closed,
+    trail: Trail,
+}
+
+impl<H: Incremental> Beam<H> {
+    pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, width: usize) -> Self {
+        let (steps, candidates) = (Steps::new(size), Buckets::default());
+        Self {
+            heuristics,
+            width,
+            steps,
+            layer: Vec::new(),
+            candidates,
+            closed: Closed::default(),
+            trail: Trail::default(),
+        }
+    }
+}
+
+impl<H: Incremental> Search for Beam<H> {
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        let Self { heuristics, width, steps, layer, candidates, closed, trail } = self;
+        let (heuristic, goal) = (heuristics.get(instance.goal()), instance.goal().packed());
+        candidates.clear();
+        candidates.push(Rank::new(0, 0, 0), Node::start(instance.start(), heuristic), meter)?;
+        loop {
+            meter.store(candidates.len() + trail.len());
+            layer.clear();
+            layer.make_room(candidates.len().min(*width), meter)?;
+            while layer.len() < *width
+                && let Some(node) = candidates.pop()
+            {
+                candidates.upcoming(8).inspect(|soon| closed.prefetch(soon.tiles));
+                layer.extend(closed.insert(node.tiles, meter)?.then_some(node));
+            }
+            if layer.is_empty() {
+                return Err(Limit::GaveUp);
+            }
+            candidates.clear();
+            for node in layer.iter() {
+                let (onward, parent) = (steps[node.step].onward(), trail.push(node, meter)?);
+                meter.expand(onward.len())?;
+                for &step in onward {
+                    let child = node.successor(step, parent, steps, heuristic);
+                    if child.tiles == goal {
+                        closed.clear(meter);
+                        return Ok(trail.take_path_to(&child));
+                    }
+                    candidates.push(Rank::new(0, child.h(heuristic), 0), child, meter)?;
+                }
+            }
+        }
+    }
+}

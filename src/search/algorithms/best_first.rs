@@ -1,0 +1,88 @@
+//! Best-first search: A* with deep ties, weighted A* and greedy search.
+//!
+//! The open board with the least `g + w * h` is expanded next and, where that ties, the deepest. While the
+//! goal is still to come, some open board is on a shortest path and has a priority of at most `w` times
+//! its length, so the goal comes up by a path that is no longer than that. With a consistent heuristic that
+//! holds even though no board is expanded twice. With any other, a board is reopened when a shorter path
+//! reaches it. Greedy search goes by `h` alone, and promises no length.
+
+use std::sync::Arc;
+
+use crate::puzzle::{Instance, Path, Size};
+use crate::search::heuristic::Incremental;
+use crate::search::kernel::buckets::{Buckets, Rank};
+use crate::search::kernel::closed::Reopening;
+use crate::search::kernel::node::{Node, Trail};
+use crate::search::kernel::step::Steps;
+use crate::search::solver::Search;
+use crate::search::{Limit, Meter, PerGoal};
+
+/// Priorities are whole numbers of millionths.
+const ONE: u64 = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub enum Priority {
+    Weighted(f64),
+    Greedy,
+}
+
+pub struct BestFirst<H: Incremental> {
+    heuristics: Arc<PerGoal<H>>,
+    /// Of `h`; nothing if `g` does not count.
+    weight: Option<u64>,
+    steps: Steps,
+    open: Buckets<Node<H::State>>,
+    closed: Reopening,
+    trail: Trail,
+}
+
+impl<H: Incremental> BestFirst<H> {
+    pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, priority: Priority) -> Self {
+        let weight = match priority {
+            // Down, so that the bound holds, but not by what binary lacks of a decimal.
+            Priority::Weighted(weight) => Some((weight * ONE as f64 + 1e-3) as u64),
+            Priority::Greedy => None,
+        };
+        let closed = Reopening::new(weight.is_some() && !H::IS_CONSISTENT);
+        Self {
+            heuristics,
+            weight,
+            steps: Steps::new(size),
+            open: Buckets::default(),
+            closed,
+            trail: Trail::default(),
+        }
+    }
+}
+
+impl<H: Incremental> Search for BestFirst<H> {
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        let Self { heuristics, weight, steps, open, closed, trail } = self;
+        let (heuristic, goal) = (heuristics.get(instance.goal()), instance.goal().packed());
+        let rank = |node: &Node<_>| match (*weight, node.g, node.h(heuristic)) {
+            (Some(weight), g, h) => Rank::new(ONE * u64::from(g) + weight * u64::from(h), h, g),
+            (None, _, h) => Rank::new(0, h, 0),
+        };
+        let start = Node::start(instance.start(), heuristic);
+        open.push(rank(&start), start, meter)?;
+        loop {
+            let node = open.pop().expect("the goal can be reached");
+            open.upcoming(4).inspect(|soon| closed.prefetch(soon.tiles));
+            if node.tiles == goal {
+                open.clear();
+                closed.clear(meter);
+                return Ok(trail.take_path_to(&node));
+            }
+            if closed.insert(node.tiles, node.g, meter)? {
+                let (onward, parent) = (steps[node.step].onward(), trail.push(&node, meter)?);
+                meter.expand(onward.len())?;
+                for &step in onward {
+                    let child = node.successor(step, parent, steps, heuristic);
+                    closed.prefetch_cheaply(child.tiles);
+                    open.push(rank(&child), child, meter)?;
+                }
+                meter.store(open.len() + trail.len());
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Depth-first search that tries moves smallest first, and visits no board twice.
+//!
+//! It reaches every board in the end, so it finds a path, but one that may wander through most of them.
+
+use crate::puzzle::{Instance, Path, Size, Tiles};
+use crate::search::kernel::memory::Buffer;
+use crate::search::kernel::step::{Step, Steps};
+use crate::search::kernel::visited::{HashedSet, Visited};
+use crate::search::solver::Search;
+use crate::search::{Limit, Meter};
+
+/// A board on the path, and how many of its moves have been tried.
+#[derive(Clone, Copy)]
+struct Frame {
+    tiles: Tiles,
+    step: Step,
+    tried: u8,
+}
+
+pub struct Dfs {
+    steps: Steps,
+    path: Vec<Frame>,
+    visited: HashedSet,
+}
+
+impl Dfs {
+    pub fn new(size: Size) -> Self {
+        Self { steps: Steps::new(size), path: Vec::new(), visited: HashedSet::default() }
+    }
+}
+
+impl Search for Dfs {
+    fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
+        let Self { steps, path, visited } = self;
+        let (mut tiles, mut step, mut seen) =
+            (instance.start().packed(), Step::start(instance.start().blank()), 0);
+        while tiles != instance.goal().packed() {
+            visited.make_room(1, meter)?;
+            if visited.insert(tiles) {
+                meter.expand(0)?;
+                seen += 1;
+                meter.store(seen);
+                path.make_room(1, meter)?;
+                path.push(Frame { tiles, step, tried: 0 });
+            }
+            while path.pop_if(|frame| frame.tried == steps[frame.step].successor_count).is_some() {}
+            let frame = path.last_mut().expect("the goal can be reached");
+            step = steps[frame.step].successors[usize::from(frame.tried)];
+            tiles = steps[step].apply(frame.tiles);
+            frame.tried += 1;
+            meter.count(0, 1);
+        }
+        visited.clear(meter);
+        Ok(path.drain(..).skip(1).map(|frame| frame.step).chain([step]).map(Step::direction).collect())
+    }
+}

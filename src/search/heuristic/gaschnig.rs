@@ -1,0 +1,37 @@
+//! Gaschnig's heuristic: the moves that it would take if any tile could jump into the blank's cell.
+//!
+//! The misplaced tiles form cycles, each standing on the home of the next. Every tile takes a jump, and a
+//! cycle without the blank one more to open it. Being the exact cost of an easier puzzle, it is consistent.
+
+use super::Heuristic;
+use crate::puzzle::{Board, MAX_CELLS};
+
+pub struct Gaschnig {
+    goal: Board,
+    homes: [usize; MAX_CELLS],
+}
+
+impl Heuristic for Gaschnig {
+    const CONSISTENT: bool = true;
+
+    fn new(goal: Board) -> Self {
+        Self { goal, homes: goal.cells_by_tile() }
+    }
+
+    fn estimate(&self, board: Board) -> u8 {
+        let is_misplaced = |cell| u32::from(board.tile(cell) != self.goal.tile(cell)) << cell;
+        let mut left: u32 = (0..board.size().cells()).map(is_misplaced).sum();
+        let misplaced = left.count_ones() as u8;
+        let mut cycles = 0;
+        while left != 0 {
+            let mut cell = left.trailing_zeros() as usize;
+            while left >> cell & 1 == 1 {
+                left ^= 1 << cell;
+                cell = self.homes[usize::from(board.tile(cell))];
+            }
+            cycles += 1;
+        }
+        // The blank takes no jump of its own, and its cycle is open already.
+        misplaced + cycles - 2 * u8::from(board.blank() != self.homes[0])
+    }
+}
