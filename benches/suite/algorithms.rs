@@ -47,20 +47,51 @@ pub fn beside_pathfinding(criterion: &mut Criterion) {
     }
 }
 
-/// These differ too much in hardness to take turns, so every iteration solves the whole set.
-pub fn fifteen_puzzle(criterion: &mut Criterion) {
-    let read =
-        |name| internals::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("datasets").join(name)).unwrap();
-    let (registry, easy, uniform) = (Registry::builtin(), read("4x4-easy.csv"), read("4x4-uniform.csv"));
-    let sets: [(_, &[Instance], &[&str]); 2] = [
-        ("4x4-easy", &easy, &["astar", "astar-conflict", "idastar", "idastar-conflict", "idastar-pdb"]),
-        ("4x4-uniform", &uniform[..10], &["idastar-pdb"]),
-    ];
-    for (set, instances, names) in sets {
-        let mut group = criterion.benchmark_group(set);
-        for name in names {
-            let mut session = LazyCell::new(|| registry.get(name).unwrap().session(instances).unwrap());
-            for_each(&mut group, name, instances, |instance| session.solve(instance).unwrap());
-        }
+fn dataset(name: &str) -> Vec<Instance> {
+    internals::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("datasets").join(name)).unwrap()
+}
+
+/// Boards of the 15-puzzle differ too much in hardness to take turns, so every iteration solves them all.
+fn solve_whole(criterion: &mut Criterion, group: &str, names: &[&str], instances: &[Instance]) {
+    let mut group = criterion.benchmark_group(group);
+    for name in names {
+        let mut session =
+            LazyCell::new(|| Registry::builtin().resolve(name).unwrap().session(instances).unwrap());
+        for_each(&mut group, name, instances, |instance| session.solve(instance).unwrap());
     }
+}
+
+pub fn fifteen_puzzle(criterion: &mut Criterion) {
+    let names = [
+        "astar",
+        "astar-conflict",
+        "astar:ties=deep",
+        "bae",
+        "idastar",
+        "idastar-conflict",
+        "idastar:h=walking",
+        "idastar-pdb",
+    ];
+    solve_whole(criterion, "4x4-easy", &names, &dataset("4x4-easy.csv"));
+    solve_whole(criterion, "4x4-uniform", &["idastar-pdb"], &dataset("4x4-uniform.csv")[..10]);
+}
+
+/// The searches that take options, on uniform pairs of the 8-puzzle and on ten uniform boards of the 15-puzzle.
+pub fn families(criterion: &mut Criterion) {
+    let registry = Registry::builtin();
+    let heuristics = ["euclid", "gaschnig", "walking"].map(|name| format!("astar:h={name}"));
+    let names = ["ucs", "ids", "dfs", "bae", "greedy", "beam", "astar:ties=deep", "astar:w=2", "astar:h=pdb"];
+    let (instances, mut group) =
+        (internals::uniform(Size::EIGHT, 1, POOL).unwrap(), criterion.benchmark_group("families"));
+    for name in names.into_iter().chain(heuristics.iter().map(String::as_str)) {
+        solve_in_turn(&mut group, &registry.resolve(name).unwrap(), &instances);
+    }
+    group.finish();
+    let instances = &dataset("4x4-uniform.csv")[..10];
+    solve_whole(
+        criterion,
+        "4x4-suboptimal",
+        &["astar:w=2", "astar:w=3", "greedy", "beam:width=1000"],
+        instances,
+    );
 }

@@ -17,6 +17,7 @@ fn main() {
     let mut criterion = criterion.sample_size(10).configure_from_args();
     algorithms::by_depth(&mut criterion);
     algorithms::beside_pathfinding(&mut criterion);
+    algorithms::families(&mut criterion);
     algorithms::fifteen_puzzle(&mut criterion);
     primitives::all(&mut criterion);
     pipeline::all(&mut criterion);

@@ -20,7 +20,10 @@ pub struct Failure {
 impl Failure {
     /// What happened, in a word or two.
     pub fn headline(&self) -> String {
-        if let Outcome::Limit(limit) = self.outcome { limit.to_string() } else { self.verdict.to_string() }
+        match self.outcome {
+            Outcome::Limit(limit) if !self.verdict.fails() => limit.to_string(),
+            _ => self.verdict.to_string(),
+        }
     }
 
     fn blame(&self) -> String {

@@ -217,7 +217,10 @@ fn too_many_threads_get_a_warning_with_its_remedy() {
 fn verify_proves_every_algorithm_on_a_small_size() {
     let sandbox = Sandbox::new();
     let output = sandbox.run(0, "verify --size 3x2");
-    output.has("2,160 canonical cases stand for all 259,200").has("Every algorithm is right on every case.");
-    assert_eq!(output.stdout.matches("proved  complete").count(), 11);
-    sandbox.refuses("verify --size 3x4", "the limit is 10 cells");
+    output
+        .has("2,160 canonical cases stand for all 259,200")
+        .has("Every algorithm keeps its promise on every case.");
+    assert_eq!(output.stdout.matches("proved  complete").count(), 21);
+    assert_eq!(output.stdout.matches(" yes  ").count(), 8 + 7, "eight are admissible, and seven consistent");
+    sandbox.refuses("verify --size 3x4 -a bfs", "the limit is 10 cells");
 }

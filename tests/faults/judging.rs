@@ -106,6 +106,12 @@ fn rare_fault() {
 fn each_rule() {
     judge(0, "poj1077", "longer", "--count 8").1.has("Not shortest: 3 of them");
     judge(1, "poj1077", "longer", "--shortest").1.has("FAILED not-shortest");
+    judge(0, "hdu3567", "first-meeting", "--count 50 --promise shortest");
+    judge(0, "hdu1043", "longer", "--count 50 --promise 1.4");
+    judge(1, "hdu1043", "longer", "--count 50 --promise 1.39")
+        .1
+        .has("FAILED over-bound")
+        .has("--promise 1.39");
     let (sandbox, _) = judge(1, "p1379", "longer", "");
     assert_eq!([sandbox.read("o/expected.txt"), sandbox.read("o/actual.txt")], ["5\n", "7"]);
     judge(1, "hdu3567", "crash", "").1.has("| last words");
@@ -207,6 +213,11 @@ fn in_a_comparison() {
     );
     assert_eq!(sandbox.column("o/summary.csv", "timed_by"), ["solve", "batch", "batch"]);
     sandbox.run(1, &output.command_after("to repeat it:")).has("bad is wrong");
+
+    let bad = format!("run d.csv -a astar --program \"bad={bad}\" --program-format hdu3567");
+    sandbox.run(0, &format!("{bad} --promise 1.1 --promise bad=legal"));
+    let output = sandbox.run(1, &format!("{bad} --promise 1.1"));
+    sandbox.run(1, &output.command_after("to repeat it:")).has("FAILED over-bound");
 
     let lazy = program("hdu3567", "first-only");
     let output =

@@ -8,8 +8,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use tilebench::{
-    Algorithm, Answer, Board, Heuristic, Instance, Limit, Manhattan, Meter, Move, Path, Registry, Slide,
-    Solver,
+    Algorithm, Answer, Board, Heuristic, Instance, Limit, Manhattan, Meter, Move, Path, Promise, Registry,
+    Slide, Solver,
 };
 
 /// The one 2x3 board that some of the solvers get wrong.
@@ -159,12 +159,28 @@ impl<const FACTOR: u8, const MORE: u8> Heuristic for Overestimates<FACTOR, MORE>
     }
 }
 
-/// Says that it was interrupted when it meets the victim.
-struct Quitter;
+/// Right on the sizes that have a table, and a tenth too high on the others.
+struct WrongWhenLarge(Manhattan);
+
+impl Heuristic for WrongWhenLarge {
+    const CONSISTENT: bool = false;
+
+    fn new(goal: Board) -> Self {
+        Self(Manhattan::new(goal))
+    }
+
+    fn estimate(&self, board: Board) -> u8 {
+        let estimate = self.0.estimate(board);
+        estimate + if board.size().cells() > 10 { estimate / 10 } else { 0 }
+    }
+}
+
+/// Returns a limit of its own choice when it meets the victim.
+struct Quitter(Limit);
 
 impl Solver for Quitter {
     fn solve(&mut self, instance: Instance, _meter: &mut Meter) -> Result<Answer, Limit> {
-        if is_victim(instance) { Err(Limit::Interrupted) } else { Ok(right(instance)) }
+        if is_victim(instance) { Err(self.0) } else { Ok(right(instance)) }
     }
 }
 
@@ -215,7 +231,12 @@ pub fn registry() -> Registry {
         spoilt("stops-early", |path| Answer::Path(path.moves().take(2).collect())),
         spoilt("gives-up", |_| Answer::Unsolvable),
         spoilt("panics", |_| panic!("on purpose")),
-        Algorithm::solver("quits", || Quitter),
+        Algorithm::solver("quits", || Quitter(Limit::Interrupted)),
+        Algorithm::solver("gives-up-on-shortest", || Quitter(Limit::GaveUp)).promising(Promise::Shortest),
+        Algorithm::solver("may-give-up", || Quitter(Limit::GaveUp)).promising(Promise::Legal),
+        spoilt("over-its-bound", detour).promising(Promise::Factor(1.05)),
+        spoilt("within-its-bound", detour).promising(Promise::Factor(1.5)),
+        faulty("greedy", up_first).promising(Promise::Shortest),
         right_after("hangs", |instance| {
             sleep(if is_victim(instance) { Duration::MAX } else { Duration::ZERO });
         }),
@@ -227,5 +248,8 @@ pub fn registry() -> Registry {
         Algorithm::astar::<CountsTheBlank>("counts-the-blank"),
         Algorithm::idastar::<NeverUpdated>("never-updated"),
     ];
-    algorithms.into_iter().fold(Registry::builtin(), Registry::with)
+    algorithms
+        .into_iter()
+        .fold(Registry::builtin(), Registry::with)
+        .with_heuristic::<WrongWhenLarge>("wrong-when-large")
 }

@@ -27,6 +27,8 @@ pub fn tests() -> Vec<Trial> {
         ("gives-up", "wrong-solvability", Some("the pair is solvable")),
         ("panics", "no-answer", Some("on purpose")),
         ("quits", "no-answer", Some("though nothing interrupted it")),
+        ("gives-up-on-shortest", "no-answer", Some("only the promise `legal` allows")),
+        ("over-its-bound", "over-bound", Some("more than 1.05 times as long")),
     ];
     let caught = faults.map(|(name, verdict, reason)| {
         test(&format!("solver::{name}"), move || is_caught(name, verdict, reason))
@@ -37,6 +39,17 @@ pub fn tests() -> Vec<Trial> {
         test("solver::verify_renames_tiles", verify_renames_tiles),
         test("solver::one_that_never_comes_back_is_named", never_comes_back),
         test("heuristic::one_that_overestimates_ends_with_a_path", overestimates),
+        test("solver::one_that_keeps_a_weaker_promise_passes", || {
+            // The last is a solver of its own that takes the place of the built-in one.
+            let (sandbox, names) = (sandbox(), "may-give-up,within-its-bound,greedy");
+            sandbox.run(0, &format!("run d.csv -a {names} --repeats 1")).has("All checks passed.");
+            sandbox.run(0, &format!("verify --size 2x3 -a {names}")).has("shortest  proved");
+        }),
+        test("heuristic::one_that_overestimates_only_on_large_boards_is_caught", || {
+            sandbox().run(0, "verify --size 2x3 -a astar:h=wrong-when-large");
+            let output = sandbox().run(1, "verify --size 3x4 -a astar:h=wrong-when-large,idastar:h=walking");
+            assert_eq!(output.has("wrong-when-large is not admissible").stdout.matches("FAILED").count(), 1);
+        }),
         test("heuristic::counting_the_blank_is_caught", counting_the_blank),
         test("heuristic::a_wrong_update_is_caught", || {
             sandbox().run(1, "verify --size 2x2 -a never-updated").has("NeverUpdated is updated wrongly");

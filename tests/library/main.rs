@@ -1,6 +1,7 @@
 //! The algorithms and the puzzle, through the public API.
 
 mod counters;
+mod families;
 mod intervals;
 mod known_answers;
 mod properties;

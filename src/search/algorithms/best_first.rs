@@ -67,7 +67,7 @@ impl<H: Incremental> Search for BestFirst<H> {
         open.push(rank(&start), start, meter)?;
         loop {
             let node = open.pop().expect("the goal can be reached");
-            open.upcoming(4).inspect(|soon| closed.prefetch(soon.tiles));
+            open.upcoming(3).inspect(|soon| closed.prefetch_onward(soon, steps));
             if node.tiles == goal {
                 open.clear();
                 closed.clear(meter);
@@ -78,7 +78,9 @@ impl<H: Incremental> Search for BestFirst<H> {
                 meter.expand(onward.len())?;
                 for &step in onward {
                     let child = node.successor(step, parent, steps, heuristic);
-                    closed.prefetch_cheaply(child.tiles);
+                    // Only a child that is closer to the goal can be next.
+                    let is_closer = child.h(heuristic) < node.h(heuristic);
+                    closed.prefetch(std::hint::select_unpredictable(is_closer, child.tiles, node.tiles));
                     open.push(rank(&child), child, meter)?;
                 }
                 meter.store(open.len() + trail.len());

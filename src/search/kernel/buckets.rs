@@ -1,9 +1,7 @@
 //! A priority queue for searches, whose many items have few different ranks.
 //!
-//! The items of each rank stand on a stack of their own, and only the ranks that have any go through a heap.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! The items of each rank stand on a stack of their own, and only the ranks that have any are kept in
+//! order. A new rank is nearly always close to the least, so a sorted list beats a heap.
 
 use super::memory::Buffer;
 use crate::search::{Limit, Meter};
@@ -31,13 +29,14 @@ impl Rank {
 
 pub struct Buckets<T> {
     stacks: Vec<Vec<T>>,
-    ranks: BinaryHeap<Reverse<Rank>>,
+    /// The least comes last.
+    ranks: Vec<Rank>,
     len: usize,
 }
 
 impl<T> Default for Buckets<T> {
     fn default() -> Self {
-        Self { stacks: Vec::new(), ranks: BinaryHeap::new(), len: 0 }
+        Self { stacks: Vec::new(), ranks: Vec::new(), len: 0 }
     }
 }
 
@@ -47,7 +46,7 @@ impl<T: Copy> Buckets<T> {
     }
 
     pub fn clear(&mut self) {
-        self.ranks.drain().for_each(|Reverse(rank)| self.stacks[rank.bucket()].clear());
+        self.ranks.drain(..).for_each(|rank| self.stacks[rank.bucket()].clear());
         self.len = 0;
     }
 
@@ -58,7 +57,12 @@ impl<T: Copy> Buckets<T> {
         }
         let bucket = &mut self.stacks[rank.bucket()];
         if bucket.is_empty() {
-            self.ranks.push(Reverse(rank));
+            self.ranks.push(rank);
+            let mut place = self.ranks.len() - 1;
+            while place > 0 && self.ranks[place - 1] < rank {
+                self.ranks.swap(place - 1, place);
+                place -= 1;
+            }
         }
         bucket.make_room(1, meter)?;
         bucket.push(item);
@@ -75,7 +79,7 @@ impl<T: Copy> Buckets<T> {
 
     #[inline(always)]
     pub fn least(&self) -> Option<Rank> {
-        self.ranks.peek().map(|&Reverse(rank)| rank)
+        self.ranks.last().copied()
     }
 
     /// The latest item of the least rank.

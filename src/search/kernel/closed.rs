@@ -6,6 +6,8 @@
 
 use super::board_map::BoardMap;
 use super::memory::{prefetch, zeroed};
+use super::node::Node;
+use super::step::Steps;
 use crate::puzzle::Tiles;
 use crate::search::{Limit, Meter};
 
@@ -139,10 +141,16 @@ impl Reopening {
         }
     }
 
+    /// Starts to fetch for a board and, where memory is the wait, for its successors, which may follow it at once.
     #[inline(always)]
-    pub fn prefetch_cheaply(&self, tiles: Tiles) {
-        if let Self::Never(closed) = self {
-            closed.prefetch_filter(tiles);
+    pub fn prefetch_onward<S>(&self, node: &Node<S>, steps: &Steps) {
+        self.prefetch(node.tiles);
+        if let Self::Never(closed) = self
+            && closed.filtering
+        {
+            for &step in &steps[node.step].successors[..3] {
+                closed.prefetch_filter(steps[step].apply(node.tiles));
+            }
         }
     }
 }
