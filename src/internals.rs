@@ -6,6 +6,7 @@ use anyhow::Result;
 
 pub use crate::dataset::workloads_of as workloads;
 use crate::dataset::{Columns, Dataset, Generator, Random, Recipe, read};
+pub use crate::jobs::judge::traps::for_goal as traps;
 use crate::jobs::measure::Plan;
 use crate::puzzle::{Board, Instance, RankTable, Size};
 use crate::report::Paired;
@@ -77,6 +78,14 @@ pub fn interval_coverage(times: &[[u64; 2]], sample_len: usize) -> Option<f64> {
 pub fn run(algorithm: &Algorithm, out: &Path) -> Result<()> {
     let (datasets, setup, budget) = (&[Dataset::built_in()?], &Setup::default(), &Budget::unlimited());
     let entrants = &[Entrant::algorithm(algorithm, &[Goals::all(Size::EIGHT)], setup, budget)?];
-    let plan = Plan { datasets, entrants, repeats: 1, budget, shard: None, command: String::new() };
+    let plan = Plan {
+        datasets,
+        entrants,
+        repeats: 1,
+        budget,
+        shard: None,
+        command: String::new(),
+        explain: &|_| Ok(()),
+    };
     plan.measure(&mut Folder::claim(out, false)?, setup).map(drop)
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::replay::{Misstep, replay};
 use super::{Outcome, Source, Status, Verdict};
 use crate::dataset::Record;
-use crate::puzzle::{Claim, Path};
+use crate::puzzle::{Claim, Move, Path};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -24,6 +24,29 @@ impl Failure {
             Outcome::Limit(limit) if !self.verdict.fails() => limit.to_string(),
             _ => self.verdict.to_string(),
         }
+    }
+
+    /// For a path that would be right if it were read in another way.
+    fn remedy(&self) -> Option<&'static str> {
+        let path = self
+            .outcome
+            .claim()?
+            .path()
+            .filter(|_| matches!(self.verdict, Verdict::IllegalMove | Verdict::WrongEnd))?;
+        let opposite: Path = path.moves().map(Move::opposite).collect();
+        let readings = [
+            (opposite.reversed(), "\n  It leads from the goal to the start: it must go the other way."),
+            (path.reversed(), "\n  Read backwards it reaches the goal: print the first move first."),
+            (
+                opposite,
+                "\n  With each letter reversed it reaches the goal: letters name the move of the blank, not of the tile.",
+            ),
+        ];
+        readings
+            .into_iter()
+            .rev()
+            .find(|(path, _)| replay(self.record.instance, path).is_ok())
+            .map(|(_, remedy)| remedy)
     }
 
     fn blame(&self) -> String {
@@ -65,10 +88,11 @@ impl Failure {
                 "it gave up, which only the promise `legal` allows".to_owned()
             }
             Verdict::ExtraOutput => "it printed more than its answers".to_owned(),
-            Verdict::StrayProcess => "it did not wait for its children".to_owned(),
-            Verdict::NoAnswer | Verdict::Ok(_) | Verdict::Unchecked => "it gave no answer".to_owned(),
+            Verdict::StrayProcess => "it left a process running".to_owned(),
+            Verdict::NoAnswer => "it gave no answer".to_owned(),
+            Verdict::Ok(_) | Verdict::Unchecked => return format!("{solver} was stopped before it answered"),
         };
-        format!("{solver} is wrong: {reason}")
+        format!("{solver} is wrong: {reason}{}", self.remedy().unwrap_or_default())
     }
 }
 

@@ -102,12 +102,8 @@ impl Arguments {
     fn recipe(&self, seed: u64) -> Result<Recipe> {
         ensure!((0.0..=1.0).contains(&self.unsolvable), "--unsolvable must be from 0 to 1");
         let format = self.format.0;
-        format.map(|format| self.check_contract(format)).transpose()?;
-        let size = match (self.size.or(format.map(|format| format.size)), &self.goal) {
-            (Some(size), _) => size,
-            (None, Some(goal)) => goal.size().context("--goal")?.unwrap_or(Size::EIGHT),
-            (None, None) => Size::EIGHT,
-        };
+        format.map(|format| self.check_contract(&format)).transpose()?;
+        let size = options::size_of(self.size.or(format.map(|format| format.size)), self.goal.as_ref())?;
         let goal = self.goal.as_ref().map(|goal| goal.board(size)).transpose().context("--goal")?;
 
         let count = self.count.unwrap_or(if format.is_some_and(|format| format.batch == 1) {
@@ -126,7 +122,7 @@ impl Arguments {
             (.., Some(depths)) => Selection::Within { count, depths },
             (.., None) => Selection::Uniform { count },
         };
-        let goal = goal.or(format.and_then(Format::goal_board));
+        let goal = goal.or(format.and_then(|format| format.goal_board()));
         Ok(Recipe { size, seed, goal, selection, unsolvable: self.unsolvable, answers: self.answers })
     }
 

@@ -9,35 +9,49 @@ use clap::Args;
 
 use super::{Context, Exit, options};
 use crate::check::Outcome;
-use crate::dataset::{Format, printable};
+use crate::dataset::{Depths, Format, Reply, printable};
 use crate::disk;
-use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Shrinking};
+use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Reach, Shrinking, Survey};
 use crate::program::{self, Program, Usage, command_line};
-use crate::puzzle::Promise;
-use crate::report::units::{count, counted, time};
+use crate::puzzle::{Board, Goal, Promise, Size};
+use crate::report::Grid;
+use crate::report::units::{count, counted, figures, time};
 use crate::search::Limit;
 use crate::store::Folder;
 
 pub const MEMORY_LIMIT: u64 = 2 << 30;
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
 
-/// Test a program in any language against a judge's format, and shrink its first failure.
+/// Test a program in any language in the `lines` format or a judge's, and shrink its first failure.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tilebench judge --format hdu3567 -- ./a.out
+  tilebench judge --format lines --size 4x4 --depth 1..30 -- python3 solver.py
   tilebench judge --format hdu1043 --shortest --all -- python3 solution.py")]
 pub struct Arguments {
     /// The format that the program speaks
     #[arg(long, value_name = "F", value_parser = options::format())]
-    format: &'static Format,
+    format: Format,
+    /// The size of the boards, for `lines` [default: 3x3]
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+    /// One goal for all cases, where the format has none: a board, blank-last, blank-first or snail
+    #[arg(long, value_name = "G")]
+    goal: Option<Goal>,
+    /// Only solvable cases whose optimal length is in this range, as in 1..20 or 1..
+    #[arg(long, value_name = "A..B")]
+    depth: Option<Depths>,
+    /// Go on after the first failure, and count the failures of each kind
+    #[arg(long)]
+    keep_going: bool,
     /// The same seed gives the same cases [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How many cases [default: every depth, then a few seconds' worth]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     count: Option<u64>,
-    /// Every case of a 3x3 format
+    /// Every case, on sizes of up to 10 cells
     #[arg(long, conflicts_with = "count")]
     all: bool,
     /// Fail paths that are not shortest, even where the judge accepts them
@@ -46,7 +60,7 @@ pub struct Arguments {
     /// What the program is held to: smallest, shortest, a factor such as 1.5, or legal [default: the judge's own rule]
     #[arg(long, value_name = "P", conflicts_with = "shortest")]
     promise: Option<Promise>,
-    /// The most CPU time for one process; it may sleep for twice as long
+    /// The most CPU time for one process, or in `lines` for one case; it may sleep for twice as long
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = options::duration)]
     time_limit: Duration,
     /// The most memory for one process and its children [default: 2GiB]
@@ -64,7 +78,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
-    let (format, console) = (arguments.format, &context.console);
+    let ((format, goal), console) = (arguments.format()?, &context.console);
     if let Some(out) = &arguments.out {
         fs::create_dir_all(out)
             .and_then(|()| tempfile::tempfile_in(out))
@@ -94,6 +108,9 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let judgement = Judge {
         program,
         format,
+        goal,
+        depths: arguments.depth,
+        keep_going: arguments.keep_going,
         promise,
         seed,
         amount,
@@ -102,9 +119,12 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     }
     .run();
     program::kill_orphans();
-    let Judgement { cases, longer, usage, counterexample } = judgement?;
+    let Judgement { cases, longer, usage, reach, counterexample, survey } = judgement?;
     if let Some(example) = &counterexample {
         console.say(&explain(example, cases))?;
+        survey.iter().try_for_each(|survey| {
+            console.say("").and_then(|()| console.table(&failures_by_kind(survey), usize::MAX))
+        })?;
         let folder = arguments.save(example)?;
         let input = command_line([folder.join(FILES[0])]);
         console.say(&format!(
@@ -113,7 +133,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
             printable(&folder.to_string_lossy())
         ))?;
         console.say(&format!("to repeat the failure: {} < {input}", command_line(&arguments.command)))?;
-        console.say(&format!("to judge again:        {}", arguments.again(seed, cases, context)))?;
+        console.say(&format!(
+            "to judge again:        {}",
+            arguments.again(seed, survey.map_or(cases, |survey| survey.cases), goal, context)
+        ))?;
         return Ok(Exit::CheckFailed);
     }
     if context.stop.is_raised() {
@@ -121,13 +144,23 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
     console.say(&format!("Accepted: {} of {format}.", counted(cases, "case")))?;
+    if !arguments.all {
+        console.say(&reach.as_ref().map_or_else(
+            || format!("That is next to none of the {} cases, which are too many for --all.", format.size),
+            describe,
+        ))?;
+    }
     if !promise.is_optimal() {
         console.say(&format!(
             "Not shortest: {} of them. That is allowed, but not with --shortest.",
             count(longer)
         ))?;
     }
-    console.say(&format!("The most that one process took: {}.", spent(usage)))?;
+    console.say(&format!(
+        "The most that one {} took: {}.",
+        if format.reply == Reply::Line { "case" } else { "process" },
+        spent(usage)
+    ))?;
     Ok(Exit::Success)
 }
 
@@ -135,7 +168,7 @@ fn explain(example: &Counterexample, tried: u64) -> String {
     let Counterexample { cases, failing, failure, shrinking, process, .. } = example;
     let len = counted(cases.len() as u64, "case");
     let shrunk = match shrinking {
-        Shrinking::Finished { .. } if example.is_too_slow() => {
+        Shrinking::Finished { .. } if example.is_too_slow => {
             format!(
                 "It needs too long for these {len} together, but not for either half of them: no one case is to blame."
             )
@@ -164,13 +197,30 @@ fn explain(example: &Counterexample, tried: u64) -> String {
             process.as_ref().map(|process| format!(", after {}", spent(process.usage))).unwrap_or_default();
         lines.push(format!("It had printed answers to {answered} of {len} when it was stopped{usage}."));
     }
-    if !example.is_too_slow() {
+    if !example.is_too_slow {
         let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
         lines.push(String::new());
         lines.extend(company.map(|(place, case)| format!("case {}: {case}", place + 1)));
         lines.push(format!("case {} fails:\n{failure}", failing + 1));
     }
     lines.join("\n")
+}
+
+fn describe(Reach { distinct, all, time_for_all }: &Reach) -> String {
+    let (share, seconds) = (figures(100.0 * *distinct as f64 / *all as f64), time_for_all.as_secs().max(1));
+    // Two figures are all that such a forecast is good for.
+    let unit = [3600, 60].into_iter().find(|unit| seconds >= 5 * unit).unwrap_or(1);
+    let wait = humantime::format_duration(Duration::from_secs(seconds.next_multiple_of(unit)));
+    format!("That is {share}% of all {} cases, and --all would take about {wait}.", count(*all))
+}
+
+fn failures_by_kind(survey: &Survey) -> Grid {
+    let rows = survey.kinds.iter().map(|(headline, kind)| {
+        vec![headline.clone(), count(kind.count), kind.shallowest.record.instance.to_string()]
+    });
+    let failed = survey.kinds.values().map(|kind| kind.count).sum();
+    let notes = vec![format!("{} of {} failed.", count(failed), counted(survey.cases, "case"))];
+    Grid { notes, ..Grid::new(["failure", "cases", "the shallowest"], rows) }
 }
 
 fn spent(usage: Usage) -> String {
@@ -184,6 +234,17 @@ fn spent(usage: Usage) -> String {
 }
 
 impl Arguments {
+    /// The format with the size that was asked for, and the goal that all cases are to have.
+    fn format(&self) -> Result<(Format, Option<Board>)> {
+        let mut format = self.format;
+        if format.reply == Reply::Line {
+            format.size = options::size_of(self.size, self.goal.as_ref())?;
+        }
+        options::check_format(&format, self.size, self.goal.as_ref())?;
+        let goal = self.goal.as_ref().map(|goal| goal.board(format.size)).transpose().context("--goal")?;
+        Ok((format, goal.or(format.goal_board())))
+    }
+
     fn save(&self, example: &Counterexample) -> Result<PathBuf> {
         let folder = self.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), "judge-"), Ok)?;
         let mut expected = Vec::new();
@@ -199,7 +260,7 @@ impl Arguments {
     }
 
     /// The command that gives the program the same cases in the same batches.
-    fn again(&self, seed: u64, cases: u64, context: &Context) -> String {
+    fn again(&self, seed: u64, cases: u64, goal: Option<Board>, context: &Context) -> String {
         let mut words = vec![
             "judge".to_owned(),
             "--format".into(),
@@ -208,6 +269,13 @@ impl Arguments {
             seed.to_string(),
         ];
         words.extend(if self.all { vec!["--all".into()] } else { vec!["--count".into(), cases.to_string()] });
+        let size = self.size.or(goal.map(Board::size)).filter(|_| self.format.reply == Reply::Line);
+        words.extend(size.iter().flat_map(|size| ["--size".into(), size.to_string()]));
+        words.extend(
+            goal.iter().filter(|_| self.goal.is_some()).flat_map(|goal| ["--goal".into(), goal.to_string()]),
+        );
+        words.extend(self.depth.iter().flat_map(|depths| ["--depth".into(), depths.to_string()]));
+        words.extend(self.keep_going.then(|| "--keep-going".into()));
         words.extend(self.shortest.then(|| "--shortest".into()));
         words.extend(self.promise.iter().flat_map(|promise| ["--promise".into(), promise.to_string()]));
         words.extend(["--time-limit".into(), humantime::format_duration(self.time_limit).to_string()]);

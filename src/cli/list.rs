@@ -2,7 +2,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 
 use super::{Context, Exit};
-use crate::dataset::{FORMATS, printable};
+use crate::dataset::{FORMATS, LINES, Reply, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
 use crate::search::Algorithm;
@@ -54,15 +54,21 @@ pub fn execute(context: &Context) -> Result<Exit> {
     console.table(&Grid::new(["heuristic", "consistent", "sizes", "what it is"], heuristics), usize::MAX)?;
     console.say(PROMISES)?;
 
-    let judges = FORMATS.iter().map(|format| {
+    let judges = [LINES].iter().chain(&FORMATS).map(|format| {
         let answer = match (format.promise, format.most_moves) {
             (Promise::Smallest, _) => "the smallest shortest path".to_owned(),
             (Promise::Legal, None) => "any legal path".to_owned(),
             (Promise::Legal, Some(most)) => format!("any legal path of at most {most} moves"),
+            _ if format.reply == Reply::Line => "any shortest path, a line at a time".to_owned(),
             _ => "the shortest length".to_owned(),
         };
         let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
-        vec![format.name.to_owned(), format.size.to_string(), goal, answer]
+        vec![
+            format.name.to_owned(),
+            if format.reply == Reply::Line { "any".to_owned() } else { format.size.to_string() },
+            goal,
+            answer,
+        ]
     });
     console.table(&Grid::new(["format", "size", "goal", "answer"], judges), usize::MAX)?;
 

@@ -108,11 +108,17 @@ impl Context<'_> {
         command_line(self.words.first().cloned().into_iter().chain(arguments.into_iter().map(Into::into)))
     }
 
-    /// From now on Ctrl-C and its like ask the work to stop. Whatever asks that, the process ends within a second.
+    /// From now on Ctrl-C and its like ask the work to stop.
     fn stop_on_signals(&self) -> Result<()> {
         for signal in program::ending_signals() {
             signal_hook::flag::register(signal, self.stop.raised.clone())?;
         }
+        self.exit_when_stopped();
+        Ok(())
+    }
+
+    /// Ends the process if the work has not ended within a second of being asked to stop.
+    fn exit_when_stopped(&self) {
         let (stop, console) = (self.stop.clone(), self.console.clone());
         std::thread::spawn(move || {
             while !stop.is_raised() {
@@ -122,7 +128,6 @@ impl Context<'_> {
             disk::remove_partial_files();
             std::process::exit(Exit::stopped(&stop, &console) as i32);
         });
-        Ok(())
     }
 }
 

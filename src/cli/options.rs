@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::dataset::{FORMATS, Format};
+use crate::dataset::{FORMATS, Format, LINES};
 use crate::puzzle::{Goal, Size};
 use crate::search::Limits;
 use crate::search::heuristic::pattern::CACHE_VARIABLE;
@@ -41,15 +41,24 @@ pub struct LimitOptions {
     /// The most boards to expand
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     node_limit: Option<u64>,
-    /// The most time, as in 500ms or 5s
+    /// The most time, as in 500ms or 5s [default: none, but a minute of CPU time for a program]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
-    /// The most memory, as in 2GiB [default: the threads share three quarters of what is available]
+    /// The most memory, as in 2GiB [default: the threads share three quarters of what is available; 2GiB for a program]
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     memory_limit: Option<u64>,
 }
 
 impl LimitOptions {
+    /// The options that give these limits again.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let time = self.time_limit.map(|limit| humantime::format_duration(limit).to_string());
+        let [nodes, memory] =
+            [self.node_limit, self.memory_limit].map(|limit| limit.map(|limit| limit.to_string()));
+        let limits = [("--node-limit", nodes), ("--time-limit", time), ("--memory-limit", memory)];
+        limits.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten()
+    }
+
     pub fn limits(&self) -> Limits {
         Limits {
             nodes: self.node_limit,
@@ -73,18 +82,28 @@ pub fn bytes(text: &str) -> Result<u64> {
     Ok(bytes)
 }
 
-pub fn format() -> impl TypedValueParser<Value = &'static Format> {
-    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
-        .map(|name| Format::named(&name).expect("a listed name"))
+/// A format that programs speak.
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(std::iter::once(LINES.name).chain(FORMATS.iter().map(|format| format.name)))
+        .map(|name| Format::named(&name).unwrap_or(LINES))
 }
 
 /// A judge's format, or `csv` for tilebench's own.
 #[derive(Clone, Copy)]
-pub struct Dialect(pub Option<&'static Format>);
+pub struct Dialect(pub Option<Format>);
 
 pub fn dialect() -> impl TypedValueParser<Value = Dialect> {
     PossibleValuesParser::new(std::iter::once("csv").chain(FORMATS.iter().map(|format| format.name)))
         .map(|name| Dialect(Format::named(&name)))
+}
+
+/// The size that was given, or else that of a written goal, or else 3x3.
+pub fn size_of(size: Option<Size>, goal: Option<&Goal>) -> Result<Size> {
+    match (size, goal) {
+        (Some(size), _) => Ok(size),
+        (None, Some(goal)) => Ok(goal.size().context("--goal")?.unwrap_or(Size::EIGHT)),
+        (None, None) => Ok(Size::EIGHT),
+    }
 }
 
 /// Refuses a size or a goal that the judge's format rules out.

@@ -8,26 +8,26 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::{Context, judge, options};
-use crate::dataset::Format;
+use crate::dataset::{Format, LINES, Reply};
 use crate::program::Program;
 use crate::puzzle::Promise;
 use crate::run::Entrant;
 use crate::search::Limits;
 
-/// The CPU time of one process, unless a limit is given.
+/// The CPU time for one instance, or for one process of a judge's format, unless a limit is given.
 const TIME_LIMIT: Duration = Duration::from_mins(1);
 
 #[derive(Args)]
 #[command(next_help_heading = "Outside programs")]
 pub struct ProgramOptions {
     /// A program to compare; may be repeated. The command is split into words, and no shell runs it
-    #[arg(long = "program", value_name = "NAME=COMMAND", requires = "program_format")]
+    #[arg(long = "program", value_name = "NAME=COMMAND")]
     programs: Vec<NamedCommand>,
-    /// The format that the programs speak
+    /// The format that the programs speak [default: lines]
     #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
-    program_format: Option<&'static Format>,
+    program_format: Option<Format>,
     /// What all programs, or the one named, are held to: smallest, shortest, a factor such as 1.5, or legal
-    /// [default: the judge's own rule]
+    /// [default: shortest, or a judge's own rule]
     #[arg(long = "promise", value_name = "[NAME=]P", requires = "programs")]
     promises: Vec<NamedPromise>,
 }
@@ -81,7 +81,8 @@ impl ProgramOptions {
                 "--promise names `{name}`, which is no --program; an algorithm has its own promise"
             );
         }
-        let entrant = |(NamedCommand { name, command }, format): (&NamedCommand, &'static Format)| {
+        let format = self.program_format.unwrap_or(LINES);
+        let entrant = |NamedCommand { name, command }: &NamedCommand| {
             context.registry.check_new_name(name)?;
             let words = shlex::split(command).filter(|words| !words.is_empty());
             let program = Program {
@@ -94,19 +95,13 @@ impl ProgramOptions {
                 memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
                 stop: context.stop.clone(),
             };
-            Entrant::program(
-                name,
-                self.promise(name).unwrap_or(format.promise),
-                program,
-                format,
-                &context.setup,
-            )
+            let promise = self.promise(name).unwrap_or(format.promise);
+            match format.reply {
+                Reply::Line => Ok(Entrant::lines(name, promise, program)),
+                _ => Entrant::batches(name, promise, program, format, &context.setup),
+            }
         };
-        self.programs
-            .iter()
-            .filter_map(|program| Some((program, self.program_format?)))
-            .map(entrant)
-            .collect()
+        self.programs.iter().map(entrant).collect()
     }
 
     /// The options that enter some of the programs again.

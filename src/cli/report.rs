@@ -41,11 +41,16 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     show(&write(folder, baseline, context)?, folder, context)
 }
 
+/// The folder of a run in which failures are explained.
+pub const FAILURES: &str = "failures";
+
 /// Refuses a folder for a new run if its reports would replace someone's files.
 pub fn check_no_reports_in(folder: &Path) -> Result<()> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let failures = entries
-        .filter(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"failure-")));
+    let failures = entries.filter(|path| {
+        path.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"failure-") || name == FAILURES)
+    });
     if let Some(file) = report::files_in(folder).chain(failures).next().filter(|_| !Folder::holds_run(folder))
     {
         let name = file.strip_prefix(folder).unwrap_or(&file).display();

@@ -1,5 +1,7 @@
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -7,14 +9,17 @@ use clap::Args;
 use super::options::{self, Dialect, LimitOptions};
 use super::programs::ProgramOptions;
 use super::{Context, Exit, report};
-use crate::dataset::{Columns, Dataset, Label, read};
+use crate::dataset::{Columns, Dataset, Label, printable, read};
 use crate::disk;
-use crate::jobs::measure::{self, Finding, Measured, Plan};
+use crate::jobs::measure::{self, Finding, Plan};
 use crate::program::{self, command_line};
 use crate::puzzle::{Goal, Size};
 use crate::run::Entrant;
 use crate::search::{Algorithm, Budget, Goals};
-use crate::store::{Folder, Shard};
+use crate::store::{Folder, Manifest, Shard};
+
+/// How many failures are printed; the run's folder has the rest.
+const MOST_PRINTED: usize = 5;
 
 /// Solve datasets with several algorithms, cross-check the answers and report the times.
 #[derive(Args)]
@@ -24,6 +29,7 @@ Examples:
   tilebench run pairs.csv -a astar,idastar --out reports/mine
   tilebench run -a idastar,astar:w=2,greedy,beam:width=10
   tilebench run korf100.txt --goal blank-first -a idastar-pdb
+  tilebench run -a astar --program 'mine=python3 solver.py'
   tilebench run -a astar --program mine=./a.out --program-format hdu3567")]
 pub struct Arguments {
     /// Files of instances, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
@@ -103,12 +109,21 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     report::check_no_reports_in(&path)?;
     let mut folder = Folder::claim(&path, arguments.resume)?;
     context.stop_on_signals()?;
-    let measured = arguments.measure(&datasets, &algorithms, programs, &mut folder, context);
+    let explained = Mutex::new(Vec::new());
+    let explain = |finding: Finding| {
+        let text = arguments.explain(&finding, &path, context)?;
+        explained
+            .lock()
+            .expect("no thread has panicked")
+            .extend(finding.failure.verdict.fails().then_some(text));
+        Ok(())
+    };
+    let measured = arguments.measure(&datasets, &algorithms, programs, &explain, &mut folder, context);
     if has_programs {
         program::kill_orphans();
     }
-    let Measured { mut manifest, failures } = match measured {
-        Ok(measured) => measured,
+    let mut manifest = match measured {
+        Ok(manifest) => manifest,
         Err(error) => {
             folder.remove_if_unused();
             return Err(error);
@@ -123,12 +138,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
 
-    for (number, finding @ Finding { dataset, failure, .. }) in (1..).zip(&failures) {
-        let again = arguments.repeat(finding, &path.join(format!("failure-{number}.csv")), context)?;
-        let (headline, id) = (failure.headline(), &failure.record.id);
-        context
-            .console
-            .say(&format!("FAILED {headline}: {dataset}, id {id}\n{failure}\n  to repeat it: {again}\n"))?;
+    explained.into_inner()?.iter().take(MOST_PRINTED).try_for_each(|text| context.console.say(text))?;
+    if path.join(report::FAILURES).exists() {
+        let folder = printable(&path.join(report::FAILURES).to_string_lossy()).into_owned();
+        context.console.say(&format!("Each entrant's first failures are explained in {folder}\n"))?;
     }
     let summary = report::write(&path, arguments.baseline.clone(), context)?;
     let known = manifest.all_warnings();
@@ -149,9 +162,10 @@ impl Arguments {
         datasets: &[Dataset],
         algorithms: &[Algorithm],
         programs: Vec<Entrant>,
+        explain: &(dyn Fn(Finding) -> Result<()> + Sync),
         folder: &mut Folder,
         context: &Context,
-    ) -> Result<Measured> {
+    ) -> Result<Manifest> {
         let (goals, budget) = (
             Goals::by_size(measure::goals(datasets)),
             Budget::new(self.limits.limits(), context.stop.clone()),
@@ -163,8 +177,16 @@ impl Arguments {
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =
             command_line(name.into_iter().chain(context.words.iter().skip(1).map(OsString::as_os_str)));
-        Plan { datasets, entrants, repeats: self.repeats.into(), budget: &budget, shard: self.shard, command }
-            .measure(folder, &context.setup)
+        Plan {
+            datasets,
+            entrants,
+            repeats: self.repeats.into(),
+            budget: &budget,
+            shard: self.shard,
+            explain,
+            command,
+        }
+        .measure(folder, &context.setup)
     }
 
     fn datasets(&self, context: &Context) -> Result<Vec<Dataset>> {
@@ -173,7 +195,7 @@ impl Arguments {
         }
         let ReadOptions { goal, size, format, start_column, goal_column, length_column } = &self.reading;
         let format = format.and_then(|format| format.0);
-        format.map(|format| options::check_format(format, *size, goal.as_ref())).transpose()?;
+        format.map(|format| options::check_format(&format, *size, goal.as_ref())).transpose()?;
         let [start_column, goal_column, length_column] =
             [start_column, goal_column, length_column].map(Clone::clone);
         let options =
@@ -193,6 +215,26 @@ impl Arguments {
             datasets.push(dataset);
         }
         Ok(datasets)
+    }
+
+    /// Adds a failure to its entrant's file, and returns the text.
+    fn explain(&self, finding: &Finding, run: &Path, context: &Context) -> Result<String> {
+        let Finding { dataset, failure, .. } = finding;
+        let mut datasets = (1..u32::MAX).map(|number| run.join(format!("failure-{number}.csv")));
+        let again =
+            self.repeat(finding, &datasets.find(|file| !file.exists()).unwrap_or_default(), context)?;
+        let (headline, id) = (failure.headline(), &failure.record.id);
+        let text = format!("FAILED {headline}: {dataset}, id {id}\n{failure}\n  to repeat it: {again}\n");
+
+        let name = if failure.verdict.fails() && !failure.verdict.blames_solver() {
+            "the dataset"
+        } else {
+            &failure.source.name
+        };
+        let file = run.join(report::FAILURES).join(name.replace([':', '*', '/'], "_") + ".txt");
+        fs::create_dir_all(run.join(report::FAILURES))?;
+        let earlier = fs::read_to_string(&file).map(|earlier| earlier + "\n").unwrap_or_default();
+        disk::write(&file, (earlier + &text).as_bytes()).map(|()| text)
     }
 
     /// Saves a failed instance as a dataset of its own, and returns the command that checks it again.
@@ -215,6 +257,7 @@ impl Arguments {
         words.extend(
             self.programs.words_for(|name| involved().any(|other| other == name)).map(OsString::from),
         );
+        words.extend(self.limits.words().map(OsString::from));
         Ok(context.command(words))
     }
 }

@@ -1,17 +1,19 @@
-use std::io;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 use clap::Args;
 
 use super::options::{self, LimitOptions};
 use super::{Context, Exit};
 use crate::check::Outcome;
-use crate::dataset::{Format, read, write_in_order};
+use crate::dataset::{Format, LINES, Reply, parse_line, read, write_in_order};
 use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
 use crate::run::Watchdog;
-use crate::search::{Algorithm, Budget, Goals, Limit, Prepared, fastest, has_table};
+use crate::search::{Algorithm, Budget, Counters, Goals, Limit, Prepared, Session, fastest, has_table};
 
 /// Solve one pair, or a judge's input.
 #[derive(Args)]
@@ -39,9 +41,9 @@ pub struct Arguments {
     /// Draw every board on the way
     #[arg(long)]
     show: bool,
-    /// Read a judge's input from standard input, and write the output that it accepts
+    /// Answer standard input as a program in this format would
     #[arg(long, value_name = "F", value_parser = options::format(), conflicts_with_all = ["start", "goal_flag", "size", "show"])]
-    format: Option<&'static Format>,
+    format: Option<Format>,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -50,6 +52,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let named = arguments.algorithm.as_ref().map(|name| context.registry.resolve(name)).transpose()?;
     let named = named.as_ref();
     match arguments.format {
+        Some(format) if format.reply == Reply::Line => solve_lines(arguments, named, context)?,
         Some(format) => solve_input(arguments, format, named, context)?,
         None => solve_pair(arguments, named, context)?,
     }
@@ -76,24 +79,65 @@ impl Ready {
         context.console.end_task();
         let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
         if budget.limits.time().is_some() {
-            context.stop_on_signals()?;
+            context.exit_when_stopped();
         }
         Ok(Self { prepared, watchdog: Watchdog::new(algorithm.name(), &budget), budget })
     }
 
-    /// A solver for this thread.
-    fn solver(&self) -> impl FnMut(Instance) -> Result<Answer, Limit> {
-        let mut session = self.prepared.session(self.budget.clone());
-        move |instance| {
-            let _watch = self.watchdog.watch(instance, &session);
-            session.solve(instance)
-        }
+    fn session(&self) -> Session {
+        self.prepared.session(self.budget.clone())
     }
+
+    fn solve(&self, session: &mut Session, instance: Instance) -> Result<Answer, Limit> {
+        let _watch = self.watchdog.watch(instance, session);
+        session.solve(instance)
+    }
+}
+
+/// Answers each line before it reads the next.
+fn solve_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &Context) -> Result<()> {
+    let mut solvers = HashMap::new();
+    for (number, line) in (1..).zip(io::stdin().lines()) {
+        let line = line.with_context(|| format!("stdin, line {number}"))?;
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let instance = parse_line(line).with_context(|| format!("stdin, line {number}"))?;
+        let (ready, session) = match solvers.entry(Goals::of(instance.goal())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                // Chosen by the size alone, so that all tables are built at the first sight of a goal.
+                let usual = context.registry.get(if instance.size().cells() <= 9 {
+                    "idastar"
+                } else {
+                    "idastar-pdb"
+                })?;
+                let ready = Ready::new(arguments, named.or(Some(usual)), &[instance], context)?;
+                let session = ready.session();
+                place.insert((ready, session))
+            }
+        };
+        let mut reply = Vec::new();
+        match ready.solve(session, instance) {
+            Ok(answer) => LINES.write_reply(number, &answer, &mut reply),
+            Err(Limit::Interrupted) => bail!(Limit::Interrupted),
+            Err(_) => reply.extend(b"gave-up"),
+        }
+        let (Counters { expanded, generated, stored }, reply) =
+            (session.counters(), String::from_utf8(reply)?);
+        writeln!(
+            io::stdout(),
+            "{} expanded={expanded} generated={generated} stored={stored}",
+            reply.trim_end()
+        )?;
+    }
+    Ok(())
 }
 
 fn solve_input(
     arguments: &Arguments,
-    format: &'static Format,
+    format: Format,
     named: Option<&Algorithm>,
     context: &Context,
 ) -> Result<()> {
@@ -110,9 +154,10 @@ fn solve_input(
     let longest_block = if has_table(format.size) { 4096 } else { 4 };
     let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);
     write_in_order(&mut io::stdout().lock(), instances.len() as u64, block_len as u64, |cases| {
-        let (mut solve, mut text) = (ready.solver(), Vec::new());
+        let (mut session, mut text) = (ready.session(), Vec::new());
         for case in cases {
-            let answer = solve(instances[case as usize])
+            let answer = ready
+                .solve(&mut session, instances[case as usize])
                 .map_err(|limit| anyhow!("case {}: {}", case + 1, Outcome::Limit(limit)))?;
             format.write_reply(case + 1, &answer, &mut text);
         }
@@ -131,7 +176,8 @@ fn solve_pair(arguments: &Arguments, named: Option<&Algorithm>, context: &Contex
         .with_context(|| format!("the start `{text:.80}`"))?;
     let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
     let ready = Ready::new(arguments, named, &[instance], context)?;
-    let answer = ready.solver()(instance).map_err(|limit| anyhow!("{}", Outcome::Limit(limit)))?;
+    let answer =
+        ready.solve(&mut ready.session(), instance).map_err(|limit| anyhow!("{}", Outcome::Limit(limit)))?;
 
     let console = &context.console;
     let name = if let Goal::Named(name) = goal { format!(" ({name})") } else { String::new() };

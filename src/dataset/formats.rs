@@ -1,12 +1,14 @@
-//! The online judges' formats, each described once.
+//! The formats that programs speak, each described once.
 
 use std::fmt;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::puzzle::notation::{Layout, Style};
 use crate::puzzle::{Answer, Board, Instance, NamedGoal, Promise, Size};
 use crate::search::Goals;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub name: &'static str,
     pub size: Size,
@@ -15,6 +17,8 @@ pub struct Format {
     style: Style,
     /// Whether the input begins with the number of cases.
     pub counted: bool,
+    /// Whether an empty line comes before each case, and between two replies.
+    parted: bool,
     /// How many cases one process is given.
     pub batch: usize,
     /// The most moves that a case may need.
@@ -36,6 +40,8 @@ pub enum Reply {
         upper_case: bool,
     },
     Length,
+    /// A path or `-`, and perhaps counters, as soon as the case has been read.
+    Line,
 }
 
 const HDU_1043: Format = Format {
@@ -44,6 +50,7 @@ const HDU_1043: Format = Format {
     goal: Some(NamedGoal::BlankLast),
     style: Style { blank: b'x', layout: Layout::Spaced },
     counted: false,
+    parted: false,
     batch: 200,
     deepest: None,
     reply: Reply::Path { upper_case: false },
@@ -52,53 +59,76 @@ const HDU_1043: Format = Format {
     most_moves: None,
 };
 
-pub static FORMATS: [Format; 5] = [
+const ACWING_845: Format = Format {
+    name: "acwing845",
+    batch: 1,
+    reply: Reply::Length,
+    unsolvable: Some("-1"),
+    promise: Promise::Shortest,
+    ..HDU_1043
+};
+const GRID: Style = Style { blank: b'0', layout: Layout::Grid };
+
+/// tilebench's own, in which a program answers each line before it gets the next. It is for any size and goal.
+pub const LINES: Format = Format {
+    name: "lines",
+    goal: None,
+    style: Style { blank: b'0', layout: Layout::Spaced },
+    reply: Reply::Line,
+    promise: Promise::Shortest,
+    ..HDU_1043
+};
+
+/// The online judges'.
+pub static FORMATS: [Format; 10] = [
     Format {
         name: "hdu3567",
-        size: Size::EIGHT,
         goal: None,
         style: Style { blank: b'X', layout: Layout::RunTogether },
         counted: true,
-        batch: 200,
-        deepest: None,
         reply: Reply::NumberedLengthAndPath,
         unsolvable: None,
         promise: Promise::Smallest,
-        most_moves: None,
+        ..HDU_1043
     },
     HDU_1043,
     Format { name: "poj1077", batch: 1, ..HDU_1043 },
+    Format { name: "uva652", counted: true, parted: true, ..HDU_1043 },
     Format {
         name: "p1379",
-        size: Size::EIGHT,
         goal: Some(NamedGoal::Snail),
         style: Style { blank: b'0', layout: Layout::RunTogether },
-        counted: false,
-        batch: 1,
-        deepest: None,
-        reply: Reply::Length,
         unsolvable: None,
-        promise: Promise::Shortest,
-        most_moves: None,
+        ..ACWING_845
+    },
+    ACWING_845,
+    Format { name: "boj1525", style: GRID, ..ACWING_845 },
+    Format { name: "alds1-13-b", style: GRID, unsolvable: None, ..ACWING_845 },
+    Format {
+        name: "alds1-13-c",
+        size: Size::FIFTEEN,
+        style: GRID,
+        deepest: Some(45),
+        unsolvable: None,
+        ..ACWING_845
     },
     Format {
         name: "uva10181",
         size: Size::FIFTEEN,
-        goal: Some(NamedGoal::BlankLast),
-        style: Style { blank: b'0', layout: Layout::Grid },
+        style: GRID,
         counted: true,
         batch: 10,
         deepest: Some(45),
         reply: Reply::Path { upper_case: true },
         unsolvable: Some("This puzzle is not solvable."),
-        promise: Promise::Legal,
         most_moves: Some(50),
+        ..HDU_1043
     },
 ];
 
 impl Format {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name))
+    pub fn named(name: &str) -> Option<Self> {
+        FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name)).copied()
     }
 
     pub fn goal_board(&self) -> Option<Board> {
@@ -111,7 +141,7 @@ impl Format {
 
     /// Whether the judge could give this instance, depth aside.
     pub fn allows(&self, instance: Instance) -> bool {
-        instance.size() == self.size
+        (instance.size() == self.size || self.reply == Reply::Line)
             && self.goal_board().is_none_or(|goal| goal == instance.goal())
             && (self.unsolvable.is_some() || instance.is_solvable())
     }
@@ -124,11 +154,16 @@ impl Format {
     pub fn cases(&self, instances: impl IntoIterator<Item = Instance>) -> Vec<u8> {
         let mut text = Vec::new();
         for instance in instances {
-            for board in
-                [Some(instance.start()), self.goal.is_none().then(|| instance.goal())].into_iter().flatten()
-            {
-                text.extend_from_slice(&self.style.spell(board));
-                text.push(b'\n');
+            text.extend(self.parted.then_some(b'\n'));
+            let [start, goal] = [instance.start(), instance.goal()].map(|board| self.style.spell(board));
+            if self.reply == Reply::Line {
+                let [rows, _, columns] = instance.size().spelling();
+                text.extend([&[rows, b' ', columns, b' '], &start[..], b" ", &goal, b"\n"].concat());
+            } else {
+                for board in std::iter::once(start).chain(self.goal.is_none().then_some(goal)) {
+                    text.extend_from_slice(&board);
+                    text.push(b'\n');
+                }
             }
         }
         text
@@ -144,6 +179,7 @@ impl Format {
         let number = |text: &mut Vec<u8>, number: u64| {
             text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         };
+        text.extend((self.parted && case > 1).then_some(b'\n'));
         let numbered = self.reply == Reply::NumberedLengthAndPath;
         if numbered {
             text.extend_from_slice(b"Case ");
@@ -160,7 +196,10 @@ impl Format {
                 text.push(b'\n');
                 text.extend(path.letters());
             }
-            (Answer::Path(path), Reply::Path { upper_case: false }) => text.extend(path.letters()),
+            (Answer::Path(path), Reply::Line) if path.is_empty() => text.push(b'-'),
+            (Answer::Path(path), Reply::Path { upper_case: false } | Reply::Line) => {
+                text.extend(path.letters());
+            }
             (Answer::Path(path), Reply::Path { upper_case: true }) => {
                 text.extend(path.letters().map(|letter| letter.to_ascii_uppercase()));
             }
@@ -168,6 +207,27 @@ impl Format {
         }
         text.push(b'\n');
     }
+}
+
+/// Reads a case of [`LINES`].
+pub fn parse_line(line: &str) -> Result<Instance> {
+    let number = |word: &str| word.parse::<u8>().map_err(|_| anyhow!("`{word:.40}` is not a tile"));
+    let numbers = line.split_whitespace().map(number).collect::<Result<Vec<_>>>()?;
+    let [rows, columns, tiles @ ..] = &numbers[..] else {
+        bail!("a line has the rows, the columns, the start and the goal")
+    };
+    let size = Size::new((*rows).into(), (*columns).into())?;
+    ensure!(
+        tiles.len() == 2 * size.cells(),
+        "a {size} start and goal have {} tiles, not {}",
+        2 * size.cells(),
+        tiles.len()
+    );
+    let (start, goal) = tiles.split_at(size.cells());
+    Ok(Instance::new(
+        Board::new(size, start).context("the start")?,
+        Board::new(size, goal).context("the goal")?,
+    )?)
 }
 
 impl fmt::Display for Format {

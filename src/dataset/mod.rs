@@ -9,7 +9,7 @@ mod source;
 mod spool;
 mod write;
 
-pub use formats::{FORMATS, Format, Reply};
+pub use formats::{FORMATS, Format, LINES, Reply, parse_line};
 pub use generate::{Cases, Depths, Generator, Random, Recipe, Selection, Workload, workloads, workloads_of};
 pub use label::{Label, printable};
 pub use record::Record;

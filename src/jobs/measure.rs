@@ -5,15 +5,12 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::check::{Failure, Verdict};
+use crate::check::{Failure, Outcome, Verdict};
 use crate::dataset::{Dataset, Label, Record};
 use crate::puzzle::Board;
 use crate::run::{Checked, Entrant, Pipeline, Policy, Sink, Unwritten};
 use crate::search::{Budget, Goals, Setup};
 use crate::store::{Conditions, FORMAT, Folder, Machine, Manifest, Profile, RowWriter, Shard};
-
-/// How many failures are explained; results.csv has them all.
-const MOST_FAILURES: usize = 5;
 
 pub struct Plan<'a> {
     pub datasets: &'a [Dataset],
@@ -23,12 +20,8 @@ pub struct Plan<'a> {
     pub shard: Option<Shard>,
     /// The command line, for the record.
     pub command: String,
-}
-
-pub struct Measured {
-    pub manifest: Manifest,
-    /// The first few failures, at most one of a kind for each solver.
-    pub failures: Vec<Finding>,
+    /// Hears of each entrant's first failure of each kind, before its row is written.
+    pub explain: &'a (dyn Fn(Finding) -> Result<()> + Sync),
 }
 
 /// A failure, and where it was found.
@@ -52,7 +45,7 @@ pub fn goals(datasets: &[Dataset]) -> Vec<Board> {
 
 impl Plan<'_> {
     /// Makes the run, or the rest of the one that is in the folder. If it is told to stop, it is left unfinished.
-    pub fn measure(&self, folder: &mut Folder, setup: &Setup) -> Result<Measured> {
+    pub fn measure(&self, folder: &mut Folder, setup: &Setup) -> Result<Manifest> {
         self.entrants.iter().try_for_each(|entrant| self.check_has_work(entrant))?;
         let mut part = self.manifest();
         let mut manifest = if Manifest::exists_in(&folder.path) {
@@ -65,7 +58,7 @@ impl Plan<'_> {
         let mut records = self.records();
         let (done, total) = (folder.continue_rows(&manifest, &mut records)?, manifest.instances());
         if manifest.finished && done == total {
-            return Ok(Measured { manifest, failures: Vec::new() });
+            return Ok(manifest);
         }
         manifest.finished = false;
         manifest.absorb(&part);
@@ -74,16 +67,18 @@ impl Plan<'_> {
         setup.progress.begin("solving", (total - done) * (self.entrants.len() * self.repeats) as u64);
         let (policy, goals) = (Policy::Timing { repeats: self.repeats }, &goals(self.datasets));
         let pipeline = Pipeline { entrants: self.entrants, policy, goals, setup, stop: &self.budget.stop };
+        let is_program = manifest.entrants.iter().map(|profile| profile.program.is_some()).collect();
         let restored = folder.checkpoint();
         let mut recorder = Recorder {
             plan: self,
             format_version: manifest.format_version,
             folder,
             done,
-            failures: Vec::new(),
+            kinds: Vec::new(),
+            is_program,
         };
         let seen = pipeline.resume(records, done, restored, &mut recorder)?;
-        let Recorder { done, failures, .. } = recorder;
+        let done = recorder.done;
 
         part.conditions = seen.conditions();
         for ((profile, set_up), usage) in part.entrants.iter_mut().zip(seen.set_ups).zip(seen.usages) {
@@ -95,7 +90,7 @@ impl Plan<'_> {
         manifest.absorb(&part);
         manifest.finished = done == total;
         folder.save(&manifest)?;
-        Ok(Measured { manifest, failures })
+        Ok(manifest)
     }
 
     fn check_has_work(&self, entrant: &Entrant) -> Result<()> {
@@ -173,41 +168,48 @@ fn resumable(earlier: Manifest, now: &Manifest) -> Result<Manifest> {
     Ok(earlier)
 }
 
-/// Writes the rows, and keeps the first failures.
+/// Writes the rows, and passes the first failures on.
 struct Recorder<'a> {
     plan: &'a Plan<'a>,
     format_version: u32,
     folder: &'a mut Folder,
     done: u64,
-    failures: Vec<Finding>,
+    /// By entrant.
+    is_program: Vec<bool>,
+    /// The verdicts that have been explained, each with the entrant unless the dataset is in doubt.
+    kinds: Vec<(Verdict, Option<usize>)>,
 }
 
 impl Recorder<'_> {
-    fn is_news(&self, entrant: &Entrant, verdict: Verdict) -> bool {
-        let is_like = |Finding { failure: known, .. }: &Finding| {
-            known.verdict == verdict && (known.source.name == entrant.name() || !verdict.blames_solver())
-        };
-        verdict.fails() && self.failures.len() < MOST_FAILURES && !self.failures.iter().any(is_like)
+    /// Whether this is the first failure of its kind. A program that is stopped by a limit counts as one.
+    fn is_news(&mut self, entrant: usize, outcome: &Outcome, verdict: Verdict) -> bool {
+        let is_stopped = || outcome.is_cut_off() && self.is_program[entrant];
+        let kind = (verdict, Some(entrant).filter(|_| verdict.blames_solver() || !verdict.fails()));
+        let is_news = (verdict.fails() || is_stopped()) && !self.kinds.contains(&kind);
+        self.kinds.extend(is_news.then_some(kind));
+        is_news
     }
 }
 
 impl Sink for Recorder<'_> {
     fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>> {
         let (plan, mut rows) = (self.plan, RowWriter::new(self.format_version));
+        let mut findings = Vec::new();
         for checked in instances {
             let (dataset, evidence) = (plan.dataset_at(checked.place()), &checked.evidence);
             let attempts = plan.entrants.iter().enumerate().map(|(number, entrant)| {
                 let (attempt, verdict) = checked.attempt(number);
-                if self.is_news(entrant, verdict) {
+                if self.is_news(number, &attempt.outcome, verdict) {
                     let (failure, batch) =
                         (evidence.failure(&entrant.source, &attempt.outcome), checked.batch(number).0);
-                    self.failures.push(Finding { dataset: dataset.clone(), failure, batch: batch.to_vec() });
+                    findings.push(Finding { dataset: dataset.clone(), failure, batch: batch.to_vec() });
                 }
                 (entrant.name(), attempt, verdict)
             });
             rows.write(dataset, evidence.record, evidence.optimal(), attempts);
             self.done += 1;
         }
+        findings.into_iter().try_for_each(plan.explain)?;
         self.folder.append(&rows.into_bytes()).map(ControlFlow::Continue)
     }
 

@@ -3,14 +3,19 @@
 mod batch;
 #[cfg_attr(not(unix), path = "no_child.rs")]
 mod child;
+mod lines;
 mod reply;
 mod shrink;
 
 use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 pub use batch::Batch;
+use child::Child;
 pub use child::{ending_signals, kill_orphans};
+pub use lines::Conversation;
 pub use shrink::Shrinker;
 
 use crate::check::{Outcome, Verdict};
@@ -19,8 +24,6 @@ use crate::search::{Limit, StopFlag};
 
 /// A program that prints more than this is stopped.
 const MOST_OUTPUT: usize = 16 << 20;
-/// A program may sleep for this many times its limit on CPU time.
-const SLEEP_FACTOR: u32 = 2;
 
 /// A command and its limits, which hold for all its processes together.
 #[derive(Clone, Debug)]
@@ -31,6 +34,45 @@ pub struct Program {
     pub time_limit: Duration,
     pub memory_limit: u64,
     pub stop: StopFlag,
+}
+
+impl Program {
+    fn start(&self) -> Result<Child> {
+        Child::spawn(self).map_err(|error| {
+            const NOT_EXECUTABLE: i32 = 8;
+            let is_its_fault = matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied
+            ) || error.raw_os_error() == Some(NOT_EXECUTABLE);
+            let message =
+                format!("cannot start `{}`: {error}", printable(&self.command[0].to_string_lossy()));
+            if is_its_fault { CannotStart(message).into() } else { anyhow!(message) }
+        })
+    }
+}
+
+/// A program is missing or not executable, as opposed to the system having no room for it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct CannotStart(String);
+
+impl From<CannotStart> for Outcome {
+    fn from(CannotStart(message): CannotStart) -> Self {
+        Self::fault(Verdict::NoAnswer, message)
+    }
+}
+
+/// How long a program may compute, and how long it may sleep.
+#[derive(Clone, Copy)]
+struct Allowance {
+    cpu: Duration,
+    sleep: Duration,
+}
+
+impl Allowance {
+    fn of(time_limit: Duration) -> Self {
+        Self { cpu: time_limit, sleep: 2 * time_limit }
+    }
 }
 
 /// What some work cost.
@@ -44,6 +86,22 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// Together with that of some later work.
+    pub fn then(self, later: Self) -> Self {
+        Self {
+            wall: self.wall + later.wall,
+            cpu: self.cpu + later.cpu,
+            asleep: self.asleep + later.asleep,
+            ..self.max(later)
+        }
+    }
+
+    /// With the time that is too short to be seen of a process counted as sleep, and not as a wait for a processor.
+    pub fn with_doubt(self) -> Self {
+        let unaccounted = self.wall.saturating_sub(self.cpu + self.asleep);
+        Self { asleep: self.asleep + unaccounted.min(Duration::from_millis(20)), ..self }
+    }
+
     /// The greater of each figure.
     pub fn max(self, other: Self) -> Self {
         Self {
@@ -64,6 +122,8 @@ enum End {
     Limit(Limit),
     Flood,
     LeftChildren,
+    /// It waited for more input, though it had a question to answer.
+    Stalled,
 }
 
 /// What is left of a process.
@@ -88,6 +148,10 @@ impl Ended {
             End::LeftChildren => {
                 Outcome::fault(Verdict::StrayProcess, "left a child process running, which was killed")
             }
+            End::Stalled => Outcome::fault(
+                Verdict::NoAnswer,
+                "waited for more input without an answer: print one line for each line read",
+            ),
             End::Crash(cause) => {
                 let errors = String::from_utf8_lossy(&self.errors);
                 let lines: String =

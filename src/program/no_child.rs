@@ -1,12 +1,17 @@
 //! Stands in for child/ where there are no process groups.
 
+use std::convert::Infallible;
 use std::io;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::{Ended, Program};
+use super::{Allowance, Ended, Program, Usage};
 
-pub enum Child {}
+/// None is ever made.
+pub struct Child {
+    pub usage: Usage,
+    never: Infallible,
+}
 
 impl Child {
     pub fn spawn(_program: &Program) -> io::Result<Self> {
@@ -14,8 +19,21 @@ impl Child {
     }
 
     pub fn finish(self, _input: &[u8]) -> io::Result<Ended> {
-        match self {}
+        match self.never {}
     }
+
+    pub fn ask(
+        &mut self,
+        _input: &[u8],
+        _allowance: Allowance,
+        _is_answered: impl FnMut(&mut Vec<u8>) -> bool,
+    ) -> io::Result<bool> {
+        match self.never {}
+    }
+
+    pub fn allow(&mut self, _allowance: Allowance) {}
+
+    pub fn sample(&mut self) {}
 }
 
 pub fn kill_orphans() {}

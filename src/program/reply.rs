@@ -49,6 +49,7 @@ impl Reader<'_> {
     fn outcome(&mut self, number: usize, left: &[Instance]) -> Option<Outcome> {
         match self.format.reply {
             Reply::Path { upper_case } => self.bare_path(left, upper_case),
+            Reply::Line => unreachable!("lines are read as they come"),
             Reply::Length => self.length(|_, length| Some(Outcome::Answer(Claim::Length(length)))),
             Reply::NumberedLengthAndPath => {
                 for due in ["Case".to_owned(), format!("{number}:")] {
@@ -139,7 +140,7 @@ mod tests {
         let instance =
             |start: &&str| Instance::new(start.parse().unwrap(), "12345678X".parse().unwrap()).unwrap();
         let instances: Vec<_> = starts.iter().map(instance).collect();
-        let (outcomes, extra) = outcomes(Format::named(format).unwrap(), &instances, output, is_whole);
+        let (outcomes, extra) = outcomes(&Format::named(format).unwrap(), &instances, output, is_whole);
         outcomes.iter().chain(&extra).map(Outcome::to_string).collect()
     }
 

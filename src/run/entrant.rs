@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::runner::{Batches, InProcess, Runner};
+use super::runner::{Batches, Dialogues, InProcess, Runner};
 use crate::check::{Source, Witness};
 use crate::dataset::Format;
 use crate::program::Program;
@@ -33,11 +33,12 @@ impl Entrant {
         Ok(Self { source, runner: Box::new(runner), preparation })
     }
 
-    pub fn program(
+    /// A program that is started anew for each batch of instances.
+    pub fn batches(
         name: &str,
         promise: Promise,
         program: Program,
-        format: &'static Format,
+        format: Format,
         setup: &Setup,
     ) -> Result<Self> {
         let source = Source { most_moves: format.most_moves, ..Source::solver(name, promise) };
@@ -46,6 +47,15 @@ impl Entrant {
             runner: Box::new(Batches::new(program, format, setup)?),
             preparation: Duration::ZERO,
         })
+    }
+
+    /// A program that keeps running, and gets one instance at a time.
+    pub fn lines(name: &str, promise: Promise, program: Program) -> Self {
+        Self {
+            source: Source::solver(name, promise),
+            runner: Box::new(Dialogues::new(program)),
+            preparation: Duration::ZERO,
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -152,7 +152,7 @@ impl<S: Sink> Shared<'_, S> {
             |attempt: &Attempt| if attempt.outcome.claim().is_some() { 1 } else { policy.repeats() as u64 };
         setup.progress.advance(work.attempts.iter().map(steps).sum());
         lock(&self.observations).add_turn(turn.entrant, set_up, work.usage);
-        lock(&self.scheduler).finish(turn, work.attempts, work.usage.wall);
+        lock(&self.scheduler).finish(turn, work.attempts, work.usage.wall, set_up);
         self.progressed.notify_all();
         Ok(())
     }

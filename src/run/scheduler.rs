@@ -74,6 +74,8 @@ pub struct Scheduler<'a> {
     /// By entrant: how long a batch has lately taken.
     paces: Vec<Duration>,
     has_news: bool,
+    /// How long a chunk's first pass should take.
+    first_pass: Duration,
     /// Always the same, so that a run on one thread can be repeated.
     random: Random,
 }
@@ -96,6 +98,7 @@ impl<'a> Scheduler<'a> {
             open: VecDeque::new(),
             paces: vec![TURN; entrants.len()],
             has_news: false,
+            first_pass: policy.first_pass(),
             random: Random::new(0, 0),
         }
     }
@@ -143,10 +146,7 @@ impl<'a> Scheduler<'a> {
             self.open.iter().map(rows).sum::<usize>() >= 2 * MOST_ROWS * rayon::current_num_threads();
         let open = match self.open.back_mut() {
             Some(open) if open.is_growing => {
-                if self.next >= self.end
-                    || open.spent >= self.policy.first_pass()
-                    || 2 * rows(open) > MOST_ROWS
-                {
+                if self.next >= self.end || open.spent >= self.first_pass || 2 * rows(open) > MOST_ROWS {
                     open.is_growing = false;
                     return Ok(true);
                 }
@@ -171,7 +171,9 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Takes the attempts of a turn. The batches that it did not get to wait for another.
-    pub fn finish(&mut self, turn: &Turn, attempts: Vec<Attempt>, time: Duration) {
+    pub fn finish(&mut self, turn: &Turn, attempts: Vec<Attempt>, time: Duration, set_up: Duration) {
+        // Each pass may have to set a program up again, so it should be worth that.
+        self.first_pass = self.first_pass.max(5 * set_up);
         let Some(open) = self.open.iter_mut().find(|open| open.chunk.first == turn.chunk) else { return };
         let batch = self.entrants[turn.entrant].runner.batch();
         let (done, left) = turn.batches.split_at(attempts.len().div_ceil(batch));
@@ -266,7 +268,10 @@ impl Open {
             // direction alternates, or the same instances would pay for a solver's growing and shrinking buffers.
             if self.pass > 1 {
                 let work = |passes: &Passes| {
-                    passes.attempts().first().map_or(0, |attempt| attempt.counters.generated)
+                    passes
+                        .attempts()
+                        .first()
+                        .map_or(0, |attempt| attempt.counters.generated.max(attempt.counters.expanded))
                 };
                 let direction = if self.pass.is_multiple_of(2) { 1 } else { -1 };
                 waiting

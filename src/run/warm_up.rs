@@ -41,17 +41,17 @@ impl WarmUp {
     /// Warms a runner up for `timed`, and returns how much of that was set-up.
     pub fn before(&mut self, timed: &[Instance], runner: &dyn Runner, goals: &[Board]) -> Result<Duration> {
         let mut set_up = Duration::ZERO;
-        if !runner.is_warm() {
+        if runner.needs_set_up(timed[0]) {
             let walks: Vec<_> = goals.iter().map(|&goal| Walk { goal, moves: EASY }).collect();
             let mut easy = self.instances(&walks, timed);
             easy.retain(|&instance| runner.admits(instance));
             let started = Instant::now();
-            runner.attempt(&easy, Duration::MAX)?;
+            runner.practise(&easy, Duration::MAX)?;
             set_up = started.elapsed();
         }
         let walks = std::mem::take(&mut self.walks);
-        if !walks.is_empty() {
-            runner.attempt(&self.instances(&walks, timed), TIME)?;
+        if !walks.is_empty() && !runner.needs_set_up(timed[0]) {
+            runner.practise(&self.instances(&walks, timed), TIME)?;
         }
         Ok(set_up)
     }

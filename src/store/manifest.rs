@@ -59,7 +59,7 @@ pub struct Profile {
 
 impl Profile {
     /// The judge's format that it speaks. Its times are then shares of whole processes.
-    pub fn format(&self) -> Option<&'static Format> {
+    pub fn format(&self) -> Option<Format> {
         Format::named(self.program.as_ref()?.as_str().split_once(':')?.0)
     }
 

@@ -79,6 +79,10 @@ fn the_judges_input_is_byte_exact() {
     assert_eq!(solved("hdu3567 --goal snail --count 2"), "2\n1238X4765\n1238X4765\n1238X4765\n1238X4765\n");
     assert_eq!(solved("hdu1043 --count 2"), "1 2 3 4 5 6 7 8 x\n1 2 3 4 5 6 7 8 x\n");
     assert_eq!(solved("poj1077"), "1 2 3 4 5 6 7 8 x\n");
+    assert_eq!(solved("uva652 --count 2"), "2\n\n1 2 3 4 5 6 7 8 x\n\n1 2 3 4 5 6 7 8 x\n");
+    assert_eq!(solved("acwing845"), "1 2 3 4 5 6 7 8 x\n");
+    assert_eq!([solved("boj1525"), solved("alds1-13-b")], ["1 2 3\n4 5 6\n7 8 0\n"; 2]);
+    assert_eq!(solved("alds1-13-c"), "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0\n");
     assert_eq!(solved("p1379"), "123804765\n");
     assert_eq!(solved("uva10181 --count 1"), "1\n1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0\n");
 }

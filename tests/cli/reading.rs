@@ -14,7 +14,18 @@ fn standard_input_is_read_like_a_file() {
 #[test]
 fn every_judges_input_is_a_dataset() {
     let sandbox = Sandbox::new();
-    for format in ["hdu3567", "hdu1043", "poj1077", "p1379", "uva10181"] {
+    for format in [
+        "hdu3567",
+        "hdu1043",
+        "poj1077",
+        "p1379",
+        "uva10181",
+        "uva652",
+        "acwing845",
+        "boj1525",
+        "alds1-13-b",
+        "alds1-13-c",
+    ] {
         sandbox.run(0, &format!("generate --seed 1 --format {format} --walk 7 --count 4 -o in"));
         sandbox.run(0, &format!("run in --format {format} -a astar --out {format}"));
         assert_eq!(sandbox.column(&format!("{format}/results.csv"), "status"), ["solved"; 4]);

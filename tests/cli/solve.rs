@@ -37,6 +37,14 @@ fn the_judges_get_the_output_that_they_accept() {
         ),
         ("hdu1043", "2  3  4  1  5  x  7  6  8\n2 1 3 4 5 6 7 8 x\n", "dlurullddrurdllurdr\nunsolvable\n"),
         ("poj1077", "1 2 3\n4 5 6\n7 x 8\n", "r\n"),
+        ("uva652", "2\n\n1 2 3 4 5 6 7 x 8\n\n2 1 3 4 5 6 7 8 x\n", "r\n\nunsolvable\n"),
+        ("acwing845", "2 1 3 4 5 6 7 8 x\n", "-1\n"),
+        ("boj1525", "1 0 3\n4 2 5\n7 8 6\n", "3\n"),
+        (
+            "lines",
+            "2 2 1 2 3 0 1 2 3 0\r\n\n2 2 2 1 3 0 1 2 3 0",
+            "- expanded=0 generated=0 stored=0\nunsolvable expanded=0 generated=0 stored=0\n",
+        ),
         ("p1379", "283104765\n", "4\n"),
         ("uva10181", fifteen, "LLLDRDRDR\nThis puzzle is not solvable.\n"),
     ] {

@@ -2,8 +2,10 @@
 
 use libtest_mimic::Trial;
 use rustix::process::{Pid, test_kill_process};
+use tilebench::{Answer, Board, Registry};
 
 use crate::common::{Output, Sandbox, finish, interrupt, wait_until};
+use crate::methods::{self, HABITS, MISTAKES, Mistake};
 use crate::test;
 
 pub fn program(format: &str, fault: &str) -> String {
@@ -45,7 +47,7 @@ pub fn tests() -> Vec<Trial> {
         ("hdu3567", "first-meeting", "", "FAILED not-smallest", &[6]),
         ("hdu3567", "backward-ties", "", "FAILED not-smallest", &[12]),
         ("hdu3567", "state", "", "Case 2 passes alone", &[2, 1]),
-        ("hdu3567", "first-only", "", "missing output", &[0, 0]),
+        ("hdu3567", "first-only", "", "a program must read them all", &[0, 0]),
         ("hdu3567", "extra", "", "extra output after the last answer: `done`", &[0]),
         ("hdu3567", "crash", "", "SIGABRT", &[4]),
         ("hdu1043", "hang", "--time-limit 400ms", "FAILED time limit", &[3]),
@@ -72,6 +74,16 @@ pub fn tests() -> Vec<Trial> {
                 format!("{} solve --format uva10181 -a idastar-conflict", env!("CARGO_BIN_EXE_tilebench"));
             Sandbox::new().run(0, &format!("judge --seed 4 --count 100 --format uva10181 -- {solve}"));
         }),
+        test("program::a_one_case_program_is_shown_its_format", || {
+            judge(1, "hdu1043", "first-only", "").1.has("or be judged as poj1077");
+        }),
+        test("program::is_told_how_much_was_tried", || {
+            judge(0, "hdu1043", "none", "--count 10 --depth 5..6")
+                .1
+                .has("of all 59 cases, and --all would take");
+        }),
+        test("program::can_be_judged_beyond_its_first_failure", beyond_the_first_failure),
+        test("program::meets_the_boards_that_wrong_methods_fail_on", traps),
         test("program::a_slow_batch_blames_no_case", slow_batch),
         test("program::gets_no_case_beyond_the_judges_depth", beyond_the_depth),
         test("program::is_held_to_its_worst_pass", worst_pass),
@@ -86,9 +98,18 @@ pub fn tests() -> Vec<Trial> {
 }
 
 fn right_in_every_format() {
-    for (format, count) in
-        [("hdu3567", 500), ("hdu1043", 500), ("poj1077", 50), ("p1379", 50), ("uva10181", 35)]
-    {
+    for (format, count) in [
+        ("hdu3567", 500),
+        ("hdu1043", 500),
+        ("poj1077", 50),
+        ("p1379", 50),
+        ("uva10181", 35),
+        ("uva652", 300),
+        ("acwing845", 80),
+        ("boj1525", 80),
+        ("alds1-13-b", 50),
+        ("alds1-13-c", 20),
+    ] {
         judge(0, format, "noisy", &format!("--count {count} --shortest"))
             .1
             .has(&format!("Accepted: {count} cases"));
@@ -121,11 +142,10 @@ fn cannot_start() {
     let sandbox = Sandbox::new();
     sandbox.refuses("judge --format p1379 -- ./missing", "cannot start `./missing`");
     sandbox.refuses("judge --format p1379 -- 'true; true'", "cannot start");
-    sandbox.refuses(
-        "run -a table --program mine=./missing --program-format hdu3567 --out o",
-        "cannot start `./missing`",
-    );
-    assert!(!sandbox.path("o").exists());
+    sandbox.refuses("judge --format lines -- ./missing", "cannot start `./missing`");
+    sandbox
+        .run(1, "run -a table --program mine=./missing --program-format hdu3567")
+        .has("cannot start `./missing`");
 }
 
 fn ctrl_c_while_shrinking() {
@@ -137,6 +157,45 @@ fn ctrl_c_while_shrinking() {
     assert_eq!(finish(child).has("FAILED not-shortest").has("interrupted at 200 cases").status, 1);
     assert_eq!(sandbox.read("o/input.txt").lines().count(), 401);
     assert_none_left(&sandbox);
+}
+
+fn beyond_the_first_failure() {
+    let (_, output) = judge(1, "hdu1043", "solved-and-five", "--all --depth 0..8 --shortest --keep-going");
+    let table: Vec<_> =
+        output.stdout.lines().skip_while(|line| !line.starts_with("failure ")).skip(1).take(2).collect();
+    let kinds: Vec<_> =
+        table.iter().map(|line| line.split_whitespace().take(2).collect::<Vec<_>>()).collect();
+    assert_eq!(kinds, [["no-answer", "1"], ["not-shortest", "20"]]);
+    output.has("21 of 268 cases failed.");
+    let (sandbox, _) = judge(1, "hdu3567", "solved-and-five", "--depth 1..");
+    assert_eq!(shrunk_to(&sandbox), [5]);
+    Sandbox::new().refuses("judge --format uva10181 --depth 40..46 -- true", "at most 45 moves");
+}
+
+fn traps() {
+    judge(1, "hdu1043", "conflicts", "--count 100 --shortest --shrink-time 1ms").1.has("FAILED not-shortest");
+    let goals = ["12345678X", "1238X4765", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 X"];
+    for goal in goals.map(|goal| goal.parse::<Board>().unwrap()) {
+        let traps = tilebench::internals::traps(goal.size(), Some(goal));
+        let (mut session, mut caught) =
+            (Registry::builtin().get("idastar").unwrap().session(&traps).unwrap(), Vec::new());
+        for trap in traps {
+            let Answer::Path(path) = session.solve(trap).unwrap() else { panic!("{trap} is unsolvable") };
+            let fails = |&mistake: &Mistake| {
+                HABITS.into_iter().any(|habit| methods::length(trap, mistake, habit) > path.len())
+            };
+            let overestimates = path.boards_from(trap.start()).enumerate().any(|(g, board)| {
+                g + methods::estimate(Mistake::PairsInConflict, board, &goal.cells_by_tile()) > path.len()
+            });
+            let is_reported = ["813X62745", "7635X8241"].contains(&trap.start().to_string().as_str());
+            let failing: Vec<_> = MISTAKES.into_iter().filter(fails).collect();
+            assert!(!failing.is_empty() || overestimates || is_reported, "{trap} is no trap");
+            caught.extend(failing);
+        }
+        // With the blank at home in the middle, counting pairs overestimates on no board's every shortest path.
+        let expected = &MISTAKES[usize::from(goal.blank() == 4)..];
+        assert!(expected.iter().all(|mistake| caught.contains(mistake)), "{goal}");
+    }
 }
 
 fn slow_batch() {

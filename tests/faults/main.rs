@@ -5,11 +5,17 @@
 mod common;
 #[cfg(unix)]
 mod judging;
+#[cfg(unix)]
+mod lines;
+#[cfg(unix)]
+mod methods;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(unix)]
 mod programs;
 mod solvers;
+#[cfg(unix)]
+mod students;
 mod timing;
 mod verdicts;
 
@@ -22,12 +28,14 @@ fn main() -> ExitCode {
     match words.first().map(String::as_str) {
         Some("run" | "verify" | "solve") => return tilebench::main(solvers::registry()),
         #[cfg(unix)]
+        Some("program") if words[1] == "lines" => return students::main(&words[2]),
+        #[cfg(unix)]
         Some("program") => return programs::main(&words[1], &words[2]),
         _ => {}
     }
     let tests = verdicts::tests().into_iter().chain(timing::tests());
     #[cfg(unix)]
-    let tests = tests.chain(judging::tests());
+    let tests = tests.chain(judging::tests()).chain(lines::tests());
     #[cfg(target_os = "linux")]
     let tests = tests.chain(processes::tests());
     libtest_mimic::run(&Arguments::from_args(), tests.collect()).exit_code()

@@ -8,28 +8,29 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 use tilebench::{Answer, Board, Instance, Move, Path, Registry};
 
+use crate::methods::{self, Mistake};
 use crate::solvers::bidirectional;
 
+/// Reads by words, as contestants do.
 fn cases(format: &str) -> Vec<Instance> {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let lines: Vec<_> = input.lines().collect();
-    let pair = |start: &str, goal: &str| {
+    let words: Vec<_> =
+        input.split_whitespace().skip(["hdu3567", "uva10181", "uva652"].contains(&format).into()).collect();
+    let (each, goal) = match format {
+        "hdu3567" => (2, ""),
+        "p1379" => (1, "123804765"),
+        "uva10181" | "alds1-13-c" => (16, "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"),
+        _ => (9, "123456780"),
+    };
+    let case = |words: &[&str]| {
+        let (start, goal) =
+            if goal.is_empty() { (words[0].to_owned(), words[1]) } else { (words.join(" "), goal) };
         Instance::new(start.parse().unwrap(), goal.parse::<Board>().unwrap()).unwrap()
     };
-    match format {
-        "hdu3567" => lines[1..].chunks(2).map(|boards| pair(boards[0], boards[1])).collect(),
-        "uva10181" => lines[1..]
-            .chunks(4)
-            .map(|rows| pair(&rows.join("/"), "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"))
-            .collect(),
-        _ => lines
-            .iter()
-            .map(|start| pair(start, if format == "p1379" { "123804765" } else { "123456780" }))
-            .collect(),
-    }
+    words.chunks(each).map(case).collect()
 }
 
-fn sleep() -> ! {
+pub fn sleep() -> ! {
     // The tests look for this process by the number that it leaves.
     std::fs::write(format!("asleep-{}", std::process::id()), "").unwrap();
     loop {
@@ -37,7 +38,7 @@ fn sleep() -> ! {
     }
 }
 
-fn with_detour(case: Instance, path: &Path) -> Path {
+pub fn with_detour(case: Instance, path: &Path) -> Path {
     let (first, _) = case.start().successors().next().unwrap();
     [first, first.opposite()].into_iter().chain(path.moves()).collect()
 }
@@ -83,7 +84,11 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
             writeln!(
                 out,
                 "{}",
-                if format == "uva10181" { "This puzzle is not solvable." } else { "unsolvable" }
+                match format {
+                    "uva10181" => "This puzzle is not solvable.",
+                    "acwing845" | "boj1525" => "-1",
+                    _ => "unsolvable",
+                }
             )
             .unwrap();
             continue;
@@ -98,6 +103,11 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
             }
             "wrong-then-stuck" if cases.len() == 1 => sleep(),
             "wrong-then-stuck" => with_detour(case, &right),
+            "solved-and-five" if right.is_empty() => std::process::abort(),
+            "solved-and-five" if right.len() == 5 => with_detour(case, &right),
+            "conflicts" if methods::length(case, Mistake::PairsInConflict, 4) > right.len() => {
+                with_detour(case, &right)
+            }
             "crash" if right.len() >= 4 => {
                 std::io::stderr().write_all(b"last words\n").unwrap();
                 std::process::abort()
@@ -114,7 +124,7 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
         dirty |= right.moves().filter(|&direction| direction == Move::Up).count() >= 2;
         match format {
             "hdu3567" => writeln!(out, "Case {number}: {}\n{path}", path.len()),
-            "p1379" => write!(out, "{}", path.len()),
+            "p1379" | "acwing845" | "boj1525" | "alds1-13-b" | "alds1-13-c" => write!(out, "{}", path.len()),
             "uva10181" => writeln!(out, "{}", path.to_string().to_uppercase()),
             _ => writeln!(out, "{path}"),
         }

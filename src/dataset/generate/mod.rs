@@ -4,6 +4,7 @@ mod cases;
 mod random;
 mod workloads;
 
+use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -66,9 +67,30 @@ impl FromStr for Depths {
     fn from_str(text: &str) -> Result<Self> {
         let (least, most) = text.split_once("..").unwrap_or((text, text));
         let number = |text: &str| text.parse().context("write a depth, or a range as in 10..20");
-        let depths = Self { least: number(least)?, most: number(most.trim_start_matches('='))? };
+        let depths = Self {
+            least: number(least)?,
+            most: if most.is_empty() { usize::MAX } else { number(most.trim_start_matches('='))? },
+        };
         ensure!(depths.least <= depths.most, "the range ends before it begins");
         Ok(depths)
+    }
+}
+
+impl Depths {
+    pub const ALL: Self = Self { least: 0, most: usize::MAX };
+
+    pub fn contains(self, depth: usize) -> bool {
+        (self.least..=self.most).contains(&depth)
+    }
+}
+
+impl fmt::Display for Depths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.most == usize::MAX {
+            write!(f, "{}..", self.least)
+        } else {
+            write!(f, "{}..{}", self.least, self.most)
+        }
     }
 }
 
@@ -107,9 +129,12 @@ impl Generator {
         // Deeper boards than these are too rare, or too slow to solve, to be found by trying.
         let deepest = cases.as_ref().map_or(3 * size.cells(), Cases::deepest);
         let mut depths = wanted.unwrap_or(Depths { least: 0, most: deepest });
-        if cases.is_some() {
-            ensure!(depths.least <= deepest, "no such {size} instance is deeper than {deepest}");
-            depths.most = depths.most.min(deepest);
+        ensure!(
+            cases.is_none() || depths.least <= deepest,
+            "no such {size} instance is deeper than {deepest}"
+        );
+        if cases.is_some() || depths.most == usize::MAX {
+            depths.most = depths.most.min(deepest).max(depths.least);
         }
         ensure!(
             depths.most <= deepest,

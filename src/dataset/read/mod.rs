@@ -24,7 +24,7 @@ use crate::puzzle::{Board, Goal, Instance, Size};
 pub struct Hints {
     pub size: Option<Size>,
     pub goal: Option<Goal>,
-    pub format: Option<&'static Format>,
+    pub format: Option<Format>,
     pub start_column: Option<String>,
     pub goal_column: Option<String>,
     pub length_column: Option<String>,

@@ -11,7 +11,7 @@ use crate::puzzle::Board;
 pub struct Text {
     scanner: Scanner,
     given: Given,
-    format: Option<&'static Format>,
+    format: Option<Format>,
     ahead: Option<Item>,
     /// A goal that stands before all starts.
     common_goal: Option<Board>,
@@ -19,7 +19,7 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(given: Given, format: Option<&'static Format>) -> Self {
+    pub fn new(given: Given, format: Option<Format>) -> Self {
         let scanner = Scanner::new(given.size, format.is_some_and(|format| format.counted));
         Self { scanner, given, format, ahead: None, common_goal: None, records: 0 }
     }

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Judge;
-use super::cases::on_the_way;
 use crate::check::{Evidence, Failure, Outcome, Source, Statement};
-use crate::dataset::{Label, Record};
+use crate::dataset::{Label, Record, Reply};
 use crate::program::{Batch, Shrinker};
 use crate::puzzle::{Answer, Instance};
 use crate::search::{Budget, Limit, Prepared, Session, fastest_for_many};
@@ -24,6 +23,8 @@ pub struct Counterexample {
     pub failure: Failure,
     /// What came of giving it these cases again, unless Ctrl-C came first.
     pub process: Option<Batch>,
+    /// Whether its cases use up the time together, so that none of them is shown to be at fault.
+    pub is_too_slow: bool,
     pub shrinking: Shrinking,
 }
 
@@ -38,30 +39,34 @@ pub enum Shrinking {
     NotRepeatable,
 }
 
-impl Counterexample {
-    /// Whether its cases use up the time together, so that none of them is shown to be at fault.
-    pub fn is_too_slow(&self) -> bool {
-        self.cases.len() > 1 && self.failure.outcome == Outcome::Limit(Limit::Time)
-    }
-}
-
-/// Gives the program one input at a time, and keeps the latest that is a smaller counterexample.
-struct Retrial<'a> {
+/// Gives the program one input at a time, and holds it to the reference's answers.
+pub(super) struct Retrial<'a> {
     judge: &'a Judge<'a>,
-    source: Source,
+    source: &'a Source,
     reference: Session,
+    /// The latest of the smallest inputs that failed, and the latest process that passed.
     latest: Option<Counterexample>,
     latest_pass: Option<Batch>,
 }
 
-impl Retrial<'_> {
+impl<'a> Retrial<'a> {
+    pub(super) fn new(judge: &'a Judge, source: &'a Source, reference: &Prepared) -> Self {
+        Self {
+            judge,
+            source,
+            reference: reference.session(Budget::unlimited()),
+            latest: None,
+            latest_pass: None,
+        }
+    }
+
     fn answers(&mut self, cases: &[Instance]) -> Result<Vec<Answer>> {
         cases.iter().map(|&case| Ok(self.reference.solve(case)?)).collect()
     }
 
-    /// The place of the first case that fails. An input that Ctrl-C cuts short counts as passed.
-    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
-        let batch = match Batch::run(&self.judge.program, self.judge.format, cases) {
+    /// Runs one process. An input that Ctrl-C cuts short counts as passed.
+    pub(super) fn run(&mut self, cases: &[Instance]) -> Result<Option<Counterexample>> {
+        let batch = match Batch::run(&self.judge.program, &self.judge.format, cases) {
             Err(_) if self.judge.program.stop.is_raised() => return Ok(None),
             batch => batch?,
         };
@@ -70,22 +75,46 @@ impl Retrial<'_> {
             let record = Record { id: Label::default(), instance: cases[place], expected: None };
             let exact = Statement { source: Source::REFERENCE, claim: &answers[place].clone().into() };
             let evidence = Evidence::new(&record, std::iter::once(exact));
-            Some((place, evidence.strict_failure(&self.source, &batch.outcomes[place])?))
+            Some((place, evidence.strict_failure(self.source, &batch.outcomes[place])?))
         };
         let Some((failing, failure)) = (0..cases.len()).find_map(failure) else {
             self.latest_pass = Some(batch);
             return Ok(None);
         };
+        let is_too_slow = cases.len() > 1 && self.judge.is_batch_timeout(&failure);
+        let (cases, process) = (cases.to_vec(), Some(batch));
+        Ok(Some(Counterexample {
+            cases,
+            answers,
+            failing,
+            failure,
+            process,
+            is_too_slow,
+            shrinking: Shrinking::Interrupted,
+        }))
+    }
+
+    /// The place of the first case that fails.
+    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
+        let Some(example) = self.run(cases)? else { return Ok(None) };
+        let failing = example.failing;
         if self.latest.as_ref().is_none_or(|latest| cases.len() <= latest.cases.len()) {
-            let (cases, shrinking) = (cases.to_vec(), Shrinking::Interrupted);
-            self.latest =
-                Some(Counterexample { cases, answers, failing, failure, process: Some(batch), shrinking });
+            self.latest = Some(example);
         }
         Ok(Some(failing))
     }
 }
 
 impl Judge<'_> {
+    pub(super) fn reference(&self) -> Result<Prepared> {
+        fastest_for_many(self.format.size).prepare(self.goals(), self.setup)
+    }
+
+    /// Whether a failure is that of a time limit which all cases of a process share.
+    fn is_batch_timeout(&self, failure: &Failure) -> bool {
+        failure.outcome == Outcome::Limit(Limit::Time) && self.format.reply != Reply::Line
+    }
+
     pub(super) fn shrink(
         &self,
         batch: Vec<Instance>,
@@ -93,12 +122,9 @@ impl Judge<'_> {
         failure: Failure,
     ) -> Result<Counterexample> {
         self.setup.progress.begin("shrinking the failure", 0);
-        let reference = fastest_for_many(self.format.size).prepare(self.format.goals(), self.setup)?;
-        let (source, session) = (failure.source.clone(), reference.session(Budget::unlimited()));
-        let mut retrial =
-            Retrial { judge: self, source, reference: session, latest: None, latest_pass: None };
-        let is_timeout = failure.outcome == Outcome::Limit(Limit::Time);
-        let in_time = self.try_smaller(&mut retrial, &reference, &batch, failing, is_timeout)?;
+        let (reference, source) = (self.reference()?, failure.source.clone());
+        let mut retrial = Retrial::new(self, &source, &reference);
+        let in_time = self.try_smaller(&mut retrial, &reference, &batch, failing, &failure)?;
         if retrial.latest.is_none() {
             retrial.latest_pass = None;
             retrial.first_failure(&batch)?;
@@ -107,9 +133,18 @@ impl Judge<'_> {
         let Some(mut example) = retrial.latest.take() else {
             let (answers, process) = (retrial.answers(&batch)?, retrial.latest_pass);
             let shrinking = if process.is_some() { Shrinking::NotRepeatable } else { Shrinking::Interrupted };
-            return Ok(Counterexample { cases: batch, answers, failing, failure, process, shrinking });
+            let is_too_slow = batch.len() > 1 && self.is_batch_timeout(&failure);
+            return Ok(Counterexample {
+                cases: batch,
+                answers,
+                failing,
+                failure,
+                process,
+                is_too_slow,
+                shrinking,
+            });
         };
-        let needs_trial_alone = in_time && example.cases.len() > 1 && !example.is_too_slow();
+        let needs_trial_alone = in_time && example.cases.len() > 1 && !example.is_too_slow;
         let passes_alone =
             needs_trial_alone && retrial.first_failure(&[example.cases[example.failing]])?.is_none();
         if !self.program.stop.is_raised() {
@@ -126,8 +161,10 @@ impl Judge<'_> {
         reference: &Prepared,
         batch: &[Instance],
         failing: usize,
-        is_timeout: bool,
+        failure: &Failure,
     ) -> Result<bool> {
+        let (is_timeout, is_shared) =
+            (failure.outcome == Outcome::Limit(Limit::Time), self.is_batch_timeout(failure));
         // Halving a batch down to the case that hangs waits out the time limit at each step.
         let usual_time = Duration::from_secs(10) + if is_timeout { 20 } else { 0 } * self.program.time_limit;
         let mut shrinker = Shrinker {
@@ -136,16 +173,16 @@ impl Judge<'_> {
             deadline: Instant::now() + self.shrink_time.unwrap_or(usual_time),
             stop: self.program.stop.clone(),
         };
-        let mut cases = if is_timeout {
+        let mut cases = if is_shared {
             shrinker.failing_half(batch.to_vec(), failing)?
         } else {
             shrinker.fewest_cases(batch.to_vec(), failing)?
         };
         let mut reference = reference.session(Budget::unlimited());
-        for place in (0..if is_timeout && cases.len() > 1 { 0 } else { cases.len() }).rev() {
+        for place in (0..if is_shared && cases.len() > 1 { 0 } else { cases.len() }).rev() {
             // The boards along its own path are a quick way down. Then all that are shallower still are tried.
-            let on_the_way = on_the_way(cases[place], &reference.solve(cases[place])?);
-            shrinker.replace(&mut cases, place, on_the_way.into_iter())?;
+            let on_the_way = self.on_the_way(cases[place], &reference.solve(cases[place])?)?;
+            shrinker.replace(&mut cases, place, on_the_way)?;
             if !shrinker.is_out_of_time() {
                 let most = if cases.len() == 1 { usize::MAX } else { CANDIDATES_IN_COMPANY };
                 let shallower = self.shallower(cases[place], &reference.solve(cases[place])?)?;

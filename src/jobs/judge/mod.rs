@@ -2,19 +2,24 @@
 
 mod cases;
 mod counterexample;
+mod survey;
+pub mod traps;
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use cases::Suite;
 pub use counterexample::{Counterexample, Shrinking};
+pub use survey::Survey;
 
 use crate::check::Failure;
-use crate::dataset::{Format, Generator, Label, Record};
+use crate::dataset::{Depths, Format, Generator, Label, Record};
 use crate::program::{Program, Usage};
-use crate::puzzle::{Claim, Instance, Promise};
+use crate::puzzle::{Board, Claim, Instance, Promise};
 use crate::run::{Checked, Entrant, Pipeline, Policy, Sink};
-use crate::search::Setup;
+use crate::search::{Goals, Setup, has_table};
 
 /// How long uniform cases are tried when no amount is asked for.
 const A_FEW_SECONDS: Duration = Duration::from_secs(3);
@@ -28,7 +33,12 @@ pub enum Amount {
 
 pub struct Judge<'a> {
     pub program: Program,
-    pub format: &'static Format,
+    pub format: Format,
+    /// Without one, every case has a goal of its own.
+    pub goal: Option<Board>,
+    pub depths: Option<Depths>,
+    /// Whether to count all failures, after the first has been shrunk.
+    pub keep_going: bool,
     pub promise: Promise,
     pub seed: u64,
     pub amount: Amount,
@@ -42,7 +52,16 @@ pub struct Judgement {
     /// How many paths were accepted though they are not shortest.
     pub longer: u64,
     pub usage: Usage,
+    pub reach: Option<Reach>,
     pub counterexample: Option<Counterexample>,
+    pub survey: Option<Survey>,
+}
+
+/// How much of all that could be tried was. Cases that differ only in the names of their tiles count as one.
+pub struct Reach {
+    pub distinct: u64,
+    pub all: u64,
+    pub time_for_all: Duration,
 }
 
 /// The cases so far.
@@ -50,6 +69,7 @@ pub struct Judgement {
 struct Score {
     cases: u64,
     longer: u64,
+    distinct: HashSet<Instance>,
     /// With its batch, and its place in that.
     failure: Option<(Failure, Vec<Instance>, usize)>,
 }
@@ -64,6 +84,7 @@ impl Sink for Score {
                 return Ok(ControlFlow::Break(()));
             }
             self.cases += 1;
+            self.distinct.insert(checked.evidence.record.instance.canonical());
             let length = checked.attempt(0).0.outcome.claim().and_then(Claim::length);
             self.longer += u64::from(length > checked.evidence.optimal());
         }
@@ -72,30 +93,54 @@ impl Sink for Score {
 }
 
 impl Judge<'_> {
+    fn goals(&self) -> Goals {
+        self.goal.map_or(Goals::all(self.format.size), Goals::of)
+    }
+
+    /// The cases that are to be given: whole batches until time is up, unless their number is set.
+    fn records(&self) -> Result<(impl Iterator<Item = Record> + Send + use<>, Option<u64>)> {
+        let Suite { records, sweep } = self.suite()?;
+        let count = match self.amount {
+            Amount::Count(count) => Some(count),
+            Amount::All => Some(sweep),
+            Amount::AFewSeconds => None,
+        };
+        let (batch, deadline) = (self.format.batch as u64, Instant::now() + A_FEW_SECONDS);
+        let goes_on = move |&given: &u64| {
+            count.map_or_else(
+                || given < sweep || given % batch != 0 || Instant::now() < deadline,
+                |count| given < count,
+            )
+        };
+        let number = |(given, record)| Record { id: Label::number(given + 1), ..record };
+        Ok(((0..).take_while(goes_on).zip(records).map(number), count))
+    }
+
     pub fn run(&self) -> Result<Judgement> {
         let entrants =
-            &[Entrant::program("the program", self.promise, self.program.clone(), self.format, self.setup)?];
-        let generators = self.generators()?;
-        let count = |generators: &[Generator]| generators.iter().map(Generator::count).sum();
-        // The sweep of depths is always finished, however slow the program is.
-        let (least, most) = match self.amount {
-            Amount::Count(count) => (count, count),
-            Amount::All => (count(&generators), count(&generators)),
-            Amount::AFewSeconds => (count(&generators[..generators.len() - 1]), u64::MAX),
-        };
-        self.setup.progress.begin("judging", if least == most { most } else { 0 });
-        let (batch, deadline) = (self.format.batch as u64, Instant::now() + A_FEW_SECONDS);
-        let given =
-            (0..most).take_while(|&given| given < least || given % batch != 0 || Instant::now() < deadline);
-        let records = given.zip(generators.into_iter().flat_map(Generator::into_records));
-        let records = records.map(|(given, record)| Ok(Record { id: Label::number(given + 1), ..record }));
-
-        let (goals, stop) = (&self.format.goals().iter().collect::<Vec<_>>(), &self.program.stop);
+            &[Entrant::batches("the program", self.promise, self.program.clone(), self.format, self.setup)?];
+        let (records, count) = self.records()?;
+        self.setup.progress.begin("judging", count.unwrap_or(0));
+        let (goals, stop, started) =
+            (&self.goals().iter().collect::<Vec<_>>(), &self.program.stop, Instant::now());
         let mut score = Score::default();
         let seen = Pipeline { entrants, policy: Policy::Checking, goals, setup: self.setup, stop }
-            .run(records, &mut score)?;
-        let shrink = |(failure, batch, place)| self.shrink(batch, place, failure);
-        let counterexample = score.failure.map(shrink).transpose()?;
-        Ok(Judgement { cases: score.cases, longer: score.longer, usage: seen.usages[0], counterexample })
+            .run(records.map(Ok), &mut score)?;
+        let Score { cases, longer, distinct, failure } = score;
+        let (elapsed, is_small) = (started.elapsed(), has_table(self.format.size));
+        let reach = (failure.is_none() && is_small).then(|| self.all()).transpose()?.map(|all| {
+            let all: u64 = all.iter().map(Generator::count).sum();
+            Reach {
+                distinct: distinct.len() as u64,
+                all,
+                time_for_all: elapsed.mul_f64(all as f64 / cases.max(1) as f64),
+            }
+        });
+        let source = &entrants[0].source;
+        let counterexample =
+            failure.map(|(failure, batch, place)| self.shrink(batch, place, failure)).transpose()?;
+        let survey =
+            (self.keep_going && counterexample.is_some()).then(|| self.survey(source)).transpose()?;
+        Ok(Judgement { cases, longer, usage: seen.usages[0], reach, counterexample, survey })
     }
 }

@@ -1,4 +1,4 @@
-//! One run of a program, held to its limits, of which nothing is left behind.
+//! One process of a program, held to its limits, of which nothing is left behind.
 
 mod pipes;
 mod procfs;
@@ -15,7 +15,7 @@ use tree::Tree;
 pub use tree::kill_orphans;
 use wait4::{ResUse, Wait4};
 
-use super::{End, Ended, MOST_OUTPUT, Program, SLEEP_FACTOR, Usage};
+use super::{Allowance, End, Ended, MOST_OUTPUT, Program, Usage};
 use crate::search::Limit;
 
 /// How often the limits are looked at.
@@ -24,19 +24,29 @@ const TICK: Duration = Duration::from_millis(5);
 const LONGEST_TICK: Duration = Duration::from_millis(100);
 /// A signal to a whole job may reach a program this much sooner than it reaches us.
 const SIGNAL_DELAY: Duration = Duration::from_millis(400);
+/// A program that has waited this long for input, with a question unanswered, will wait for ever.
+const STALL: Duration = Duration::from_secs(1);
 
-pub struct Child<'a> {
-    program: &'a Program,
+pub struct Child {
+    program: Program,
     process: std::process::Child,
     tree: Tree,
     pipes: Pipes,
+    /// When it was started, or last asked something.
     started: Instant,
     sampled: Instant,
-    usage: Usage,
+    allowance: Allowance,
+    /// Its CPU time at that moment. Finding that out takes too long for a quick answer, so it is put off.
+    cpu_before: Option<Duration>,
+    waits_for_input: bool,
+    /// Since that moment, but for the peak of memory.
+    pub usage: Usage,
+    stopped: Option<End>,
+    exit: Option<ResUse>,
 }
 
-impl<'a> Child<'a> {
-    pub fn spawn(program: &'a Program) -> io::Result<Self> {
+impl Child {
+    pub fn spawn(program: &Program) -> io::Result<Self> {
         let mut command = Command::new(&program.command[0]);
         command
             .args(&program.command[1..])
@@ -45,15 +55,86 @@ impl<'a> Child<'a> {
             .stderr(Stdio::piped());
         let started = Instant::now();
         let (mut process, tree) = Tree::spawn(&mut command)?;
-        let pipes = Pipes::of(&mut process)?;
-        Ok(Self { program, process, tree, pipes, started, sampled: started, usage: Usage::default() })
+        Ok(Self {
+            program: program.clone(),
+            pipes: Pipes::of(&mut process)?,
+            process,
+            tree,
+            started,
+            sampled: started,
+            allowance: Allowance::of(program.time_limit),
+            cpu_before: Some(Duration::ZERO),
+            waits_for_input: false,
+            usage: Usage::default(),
+            stopped: None,
+            exit: None,
+        })
     }
 
-    /// Gives the program all its input, and waits for its end.
+    /// Gives the program some input, and waits until `is_answered` says so of its output. Returns whether it
+    /// came to that; if not, [`Self::finish`] says why.
+    pub fn ask(
+        &mut self,
+        mut input: &[u8],
+        allowance: Allowance,
+        mut is_answered: impl FnMut(&mut Vec<u8>) -> bool,
+    ) -> io::Result<bool> {
+        self.allow(allowance);
+        loop {
+            self.pipes.write(&mut input);
+            let is_open = self.pipes.wait(!input.is_empty(), TICK)?;
+            self.usage.wall = self.started.elapsed();
+            self.pipes.read()?;
+            if is_answered(&mut self.pipes.output) {
+                // Memory is touched at a few megabytes a millisecond, so a quicker answer has not used much.
+                if self.usage.wall >= TICK / 5 {
+                    self.sample();
+                }
+                return Ok(self.limit_reached().is_none());
+            }
+            if !is_open || self.sampled.elapsed() >= TICK {
+                self.exit = self.process.try_wait4()?;
+                if self.exit.is_some() || !is_open {
+                    return Ok(false);
+                }
+                self.sample();
+            }
+            if self.usage.asleep > self.allowance.sleep || (self.waits_for_input && self.usage.asleep > STALL)
+            {
+                // The end of its input shows whether it has an answer that it is holding back.
+                self.stopped =
+                    Some(if self.waits_for_input { End::Stalled } else { End::Limit(Limit::Time) });
+                return Ok(false);
+            } else if self.limit_reached().is_some() {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Begins the time limits anew.
+    pub fn allow(&mut self, allowance: Allowance) {
+        self.usage = Usage { peak_bytes: self.usage.peak_bytes, ..Usage::default() };
+        (self.allowance, self.cpu_before, self.started) = (allowance, None, Instant::now());
+        self.sampled = self.started;
+    }
+
+    /// Gives the program the rest of its input, and waits for its end.
     pub fn finish(mut self, mut input: &[u8]) -> io::Result<Ended> {
         self.limit_cpu_without_us();
-        let (mut stopped, mut pause) = (None, Duration::from_micros(20));
+        let (mut pause, spared_until) = (Duration::from_micros(20), Instant::now() + STALL / 4);
+        let is_spared = self.stopped.is_some();
         let exit = loop {
+            if let Some(exit) = self.exit.take() {
+                break exit;
+            }
+            let is_due =
+                if is_spared { Instant::now() > spared_until } else { self.limit_reached().is_some() };
+            if is_due {
+                self.stopped = self.stopped.take().or_else(|| self.limit_reached());
+                self.tree.kill();
+                // The leader may have moved to another group.
+                self.process.kill()?;
+            }
             self.pipes.write(&mut input);
             if input.is_empty() {
                 self.pipes.close_input();
@@ -64,57 +145,57 @@ impl<'a> Child<'a> {
                 pause = TICK.min(2 * pause);
             }
             self.pipes.read()?;
-            if let Some(exit) = self.process.try_wait4()? {
-                break exit;
-            }
-            if self.sampled.elapsed() >= TICK {
+            self.exit = self.process.try_wait4()?;
+            if self.exit.is_none() && self.sampled.elapsed() >= TICK {
                 self.sample();
-            }
-            if let Some(end) = self.limit_reached() {
-                self.tree.kill();
-                // The leader may have moved to another group.
-                self.process.kill()?;
-                stopped = stopped.or(Some(end));
             }
         };
         self.usage.wall = self.started.elapsed();
-        self.conclude(stopped, &exit)
+        self.conclude(&exit)
     }
 
     /// Has the system end the program a little after its limit, should we be killed outright.
     fn limit_cpu_without_us(&self) {
         #[cfg(target_os = "linux")]
-        {
-            let seconds = Some(self.program.time_limit.as_secs() + 2);
+        if let Some(before) = self.cpu_before.filter(|_| self.exit.is_none()) {
+            let seconds = Some((before + self.allowance.cpu).as_secs() + 2);
             let limit = unix::Rlimit { current: seconds, maximum: seconds };
             let _ = unix::prlimit(Some(unix::Pid::from_child(&self.process)), unix::Resource::Cpu, limit);
         }
     }
 
-    fn sample(&mut self) {
+    pub fn sample(&mut self) {
         let gap = std::mem::replace(&mut self.sampled, Instant::now()).elapsed().min(LONGEST_TICK);
         let sample = self.tree.sample(self.program.memory_limit);
-        self.usage.cpu = self.usage.cpu.max(sample.cpu);
+        self.add_cpu(sample.cpu);
         self.usage.peak_bytes = self.usage.peak_bytes.max(sample.bytes);
         self.usage.asleep += if sample.is_awake { Duration::ZERO } else { gap };
+        self.waits_for_input = !sample.is_awake && sample.reads_pipe;
+    }
+
+    fn add_cpu(&mut self, since_spawn: Duration) {
+        let before = *self.cpu_before.get_or_insert(since_spawn);
+        self.usage.cpu = self.usage.cpu.max(since_spawn.saturating_sub(before));
     }
 
     fn limit_reached(&self) -> Option<End> {
-        let (program, usage) = (self.program, self.usage);
         let limits = [
-            (program.stop.is_raised(), End::Limit(Limit::Interrupted)),
+            (self.program.stop.is_raised(), End::Limit(Limit::Interrupted)),
             (self.pipes.output.len() > MOST_OUTPUT, End::Flood),
-            (usage.peak_bytes > program.memory_limit, End::Limit(Limit::Memory)),
-            (usage.cpu > program.time_limit, End::Limit(Limit::Time)),
-            (usage.asleep > SLEEP_FACTOR * program.time_limit, End::Limit(Limit::Time)),
+            (self.usage.peak_bytes > self.program.memory_limit, End::Limit(Limit::Memory)),
+            (
+                self.usage.cpu > self.allowance.cpu || self.usage.asleep > self.allowance.sleep,
+                End::Limit(Limit::Time),
+            ),
         ];
         limits.into_iter().find_map(|(is_reached, end)| is_reached.then_some(end))
     }
 
-    fn conclude(mut self, stopped: Option<End>, exit: &ResUse) -> io::Result<Ended> {
+    fn conclude(mut self, exit: &ResUse) -> io::Result<Ended> {
+        let stopped = self.stopped.take();
         let left_children = stopped.is_none() && !self.tree.ends();
         self.pipes.read()?;
-        self.usage.cpu = self.usage.cpu.max(exit.rusage.utime + exit.rusage.stime + self.tree.orphans_cpu);
+        self.add_cpu(exit.rusage.utime + exit.rusage.stime + self.tree.orphans_cpu);
         // Linux's figure for a child is never below its parent's, and lags a little. So one close to ours may be ours.
         let ours = procfs::bytes(unix::getpid(), "status", "VmHWM");
         if exit.rusage.maxrss > ours + ours / 8 + (2 << 20) {

@@ -50,7 +50,7 @@ impl Pipes {
         self.stdin = None;
     }
 
-    /// Waits until a pipe is ready. Returns whether there was any to wait for.
+    /// Waits until a pipe is ready. Returns whether there was any left to wait for.
     pub fn wait(&self, has_input: bool, patience: Duration) -> io::Result<bool> {
         let mut awaited = self.awaited(has_input);
         if !awaited.is_empty() {

@@ -50,6 +50,11 @@ pub fn children(thread: Pid) -> Vec<Pid> {
     list.split_whitespace().filter_map(pid).collect()
 }
 
+/// Whether a thread is blocked in reading a pipe.
+pub fn reads_pipe(thread: Pid) -> bool {
+    fs::read_to_string(format!("/proc/{thread}/wchan")).is_ok_and(|function| function.contains("pipe_read"))
+}
+
 /// `NAME=VALUE`, with a NUL after each.
 pub fn environment(process: Pid) -> Vec<u8> {
     fs::read(format!("/proc/{process}/environ")).unwrap_or_default()

@@ -20,8 +20,14 @@ const MARK: &str = "TILEBENCH_PROCESS";
 /// How long processes get to end.
 const GRACE: Duration = Duration::from_millis(100);
 
-/// The children that we had before we started any.
+/// The children that we had before we got ready to start any.
 static INHERITED: LazyLock<Vec<Pid>> = LazyLock::new(|| {
+    // Each thread may keep three pipes open for each of many programs.
+    let files = unix::getrlimit(unix::Resource::Nofile);
+    let _ = unix::setrlimit(
+        unix::Resource::Nofile,
+        unix::Rlimit { current: files.maximum.map(|most| most.min(1 << 16)).max(files.current), ..files },
+    );
     // Orphans then become children of our first thread, which starts no program itself.
     #[cfg(target_os = "linux")]
     let _ = unix::set_child_subreaper(Some(unix::getpid()));
@@ -48,6 +54,7 @@ pub struct Sample {
     pub cpu: Duration,
     pub bytes: u64,
     pub is_awake: bool,
+    pub reads_pipe: bool,
 }
 
 impl Tree {
@@ -82,8 +89,10 @@ impl Tree {
     pub fn sample(&self, memory_limit: u64) -> Sample {
         let mut members = self.members(Some(self.leader));
         let cpu = members.iter().filter_map(|member| Stat::of(member.pid)).map(|stat| stat.cpu).sum();
-        let mut threads = members.iter().flat_map(|member| procfs::threads(member.pid));
-        let is_awake = threads.any(|thread| Stat::of(thread).is_some_and(|stat| stat.is_awake()));
+        let threads: Vec<_> = members.iter().flat_map(|member| procfs::threads(member.pid)).collect();
+        let is_awake =
+            threads.iter().copied().any(|thread| Stat::of(thread).is_some_and(|stat| stat.is_awake()));
+        let reads_pipe = !is_awake && threads.into_iter().any(procfs::reads_pipe);
 
         let mut highest = 0;
         members.retain(|member| {
@@ -98,7 +107,7 @@ impl Tree {
         // Pages that processes share count once, but that is too slow to find out until it matters.
         let resident: u64 = sum("status", "VmRSS");
         let together = if resident > memory_limit { sum("smaps_rollup", "Pss") } else { resident };
-        Sample { cpu, bytes: together.max(highest), is_awake }
+        Sample { cpu, bytes: together.max(highest), is_awake, reads_pipe }
     }
 
     /// Once its leader has been waited for: whether the rest of the tree ends by itself in a moment.

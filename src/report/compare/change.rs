@@ -131,7 +131,9 @@ impl Change {
         let needs = [(old.time_ns, new.time_ns), (old.counters.stored, new.counters.stored)].into_iter();
         let mut needs = needs.chain(new_peak.map(|peak| (old_peak.unwrap_or(0).max(LITTLE_MEMORY), peak)));
         // The node limit gives the same rows on every run, so reaching it is no accident of the machine.
+        // A row without a time was never asked, because the program had answered nothing.
         new.status == Status::Limit
+            && new.time_ns > 0
             && self.node_limit.is_none_or(|limit| new.counters.expanded < limit)
             && needs.all(|(needed, had)| had <= needed.saturating_mul(WELL_WITHIN))
     }

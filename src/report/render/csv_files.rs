@@ -28,6 +28,7 @@ pub fn summary(summary: &Summary) -> Result<Vec<u8>> {
                 &ratio(["speed", "speed_low", "speed_high"], standing.speed),
                 &quality(entrant, &entrant.tally),
                 &ratio(["node_ratio", "node_ratio_low", "node_ratio_high"], standing.node_ratio),
+                &[("peak_bytes", entrant.profile.as_ref().and_then(|profile| whole(profile.peak_bytes?)))],
             ]
             .concat()
         })

@@ -1,5 +1,7 @@
 //! The table of a dataset's ranking, which the terminal, Markdown and HTML all show.
 
+use bytesize::ByteSize;
+
 use crate::report::Grid;
 use crate::report::stats::paired::Ratio;
 use crate::report::stats::ranking::Standing;
@@ -56,9 +58,16 @@ impl DatasetSummary {
             }),
             ("quality", &|standing| Some(format!("{:.3}", standing.entrant.tally.quality.mean()?))),
         ];
+        let peak = |entrant: &EntrantSummary| entrant.profile.as_ref()?.peak_bytes;
+        let memory: Field = ("memory", &|standing| Some(ByteSize(peak(standing.entrant)?).to_string()));
+        let memory = self.entrants.iter().find_map(peak).map(|_| &memory);
         let checks: Field = ("checks", &|standing| checks(&standing.entrant.tally));
-        let fields: Vec<_> =
-            speed.iter().chain(quality.iter().filter(|_| self.has_quality())).chain([&checks]).collect();
+        let fields: Vec<_> = speed
+            .iter()
+            .chain(memory)
+            .chain(quality.iter().filter(|_| self.has_quality()))
+            .chain([&checks])
+            .collect();
         Grid {
             header: fields.iter().map(|&&(name, _)| name.to_owned()).collect(),
             rows: ranking
@@ -83,9 +92,13 @@ impl DatasetSummary {
         let some_unsolved =
             self.entrants.iter().any(|entrant| (1..solvable).contains(&entrant.tally.measured()));
         let unrated = self.entrants.iter().map(|entrant| entrant.tally.quality.unrated()).max().unwrap_or(0);
-        let close = ranking.iter().map(|standing| {
-            Some(format!("{} and {}: no clear difference.", standing.close_to?.name, standing.entrant.name))
-        });
+        let close: Vec<_> = ranking
+            .iter()
+            .filter(|standing| standing.is_close_to_above)
+            .map(|standing| standing.entrant.name.as_str())
+            .collect();
+        let close = (!close.is_empty())
+            .then(|| format!("Not clearly slower than the row above: {}.", close.join(", ")));
         let notes = [
             some_unsolved.then(|| {
                 "An algorithm's times and nodes are of the instances that it solved. Its speed is on those that the baseline solved too.".to_owned()
@@ -100,7 +113,7 @@ impl DatasetSummary {
                 format!("Timed by the process, start-up included, with the time shared equally among its cases: {names}.")
             }),
         ];
-        notes.into_iter().chain(close).flatten().collect()
+        notes.into_iter().chain([close]).flatten().collect()
     }
 }
 

@@ -11,8 +11,8 @@ pub struct Standing<'a> {
     /// The baseline's time, and its expanded boards, over this entrant's, on the instances that both solved.
     pub speed: Option<Ratio>,
     pub node_ratio: Option<Ratio>,
-    /// The entrant just above, if it solved as many and the difference in time is not clear.
-    pub close_to: Option<&'a EntrantSummary>,
+    /// Whether the entrant just above solved as many, and is not clearly faster.
+    pub is_close_to_above: bool,
 }
 
 impl DatasetSummary {
@@ -62,7 +62,7 @@ impl DatasetSummary {
                 node_ratio: baseline
                     .filter(|_| counts_nodes)
                     .and_then(|baseline| self.ratio(baseline, number, |duel| &duel.expanded)),
-                close_to: order[..place].last().copied().filter(is_close).map(|above| &self.entrants[above]),
+                is_close_to_above: order[..place].last().is_some_and(is_close),
             }
         };
         order.iter().enumerate().map(standing).collect()

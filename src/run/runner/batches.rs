@@ -7,23 +7,20 @@ use anyhow::Result;
 use super::{PerThread, Runner, Work};
 use crate::check::Attempt;
 use crate::dataset::Format;
-use crate::program::{Batch, Program, command_line};
+use crate::program::{Batch, CannotStart, Program, Usage, command_line};
 use crate::puzzle::Instance;
 use crate::search::{Budget, Counters, Limit, Limits, Session, Setup, fastest_for_many};
 
-/// Starting and ending a process takes up to this long, in which it neither computes nor is seen to sleep.
-const UNSEEN: Duration = Duration::from_millis(5);
-
 pub struct Batches {
     program: Program,
-    format: &'static Format,
+    format: Format,
     /// Where the judge promises a depth: a search that gives up beyond it.
     depth_gauges: Option<PerThread<Session>>,
     has_run: PerThread<bool>,
 }
 
 impl Batches {
-    pub fn new(program: Program, format: &'static Format, setup: &Setup) -> Result<Self> {
+    pub fn new(program: Program, format: Format, setup: &Setup) -> Result<Self> {
         let gauges = |deepest| -> Result<_> {
             let search = fastest_for_many(format.size).prepare(format.goals(), setup)?;
             let budget =
@@ -58,8 +55,8 @@ impl Runner for Batches {
     }
 
     /// Only the file cache outlasts a process.
-    fn is_warm(&self) -> bool {
-        *self.has_run.get()
+    fn needs_set_up(&self, _next: Instance) -> bool {
+        !*self.has_run.get()
     }
 
     /// Only a whole process can be timed, so its cases share its time equally.
@@ -70,16 +67,19 @@ impl Runner for Batches {
             return Ok(Work { attempts, ..Work::default() });
         }
         let cases: Vec<_> = places.iter().map(|&place| instances[place]).collect();
-        let Batch { outcomes, mut usage, .. } = match Batch::run(&self.program, self.format, &cases) {
+        let Batch { outcomes, usage, .. } = match Batch::run(&self.program, &self.format, &cases) {
             Err(_) if self.program.stop.is_raised() => return Ok(Work::default()),
-            batch => batch?,
+            Err(error) => {
+                let outcomes = vec![error.downcast::<CannotStart>()?.into(); cases.len()];
+                Batch { outcomes, answered: 0, output: Vec::new(), usage: Usage::default() }
+            }
+            Ok(batch) => batch,
         };
         *self.has_run.get() = true;
         let time_ns = (usage.wall.as_nanos() as u64).div_ceil(cases.len() as u64);
         for (place, outcome) in places.into_iter().zip(outcomes) {
             attempts[place] = Attempt { outcome, counters: Counters::ZERO, time_ns };
         }
-        usage.asleep += UNSEEN;
-        Ok(Work { attempts, usage })
+        Ok(Work { attempts, usage: usage.with_doubt() })
     }
 }

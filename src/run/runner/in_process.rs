@@ -81,8 +81,8 @@ impl Runner for InProcess {
         "it does not work on their size; `list` shows which algorithms do".to_owned()
     }
 
-    fn is_warm(&self) -> bool {
-        self.sessions.get().iter().all(Session::is_warm)
+    fn needs_set_up(&self, _next: Instance) -> bool {
+        !self.sessions.get().iter().all(Session::is_warm)
     }
 
     fn attempt(&self, instances: &[Instance], time: Duration) -> Result<Work> {

@@ -2,6 +2,7 @@
 
 mod batches;
 mod in_process;
+mod lines;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 pub use batches::Batches;
 pub use in_process::InProcess;
+pub use lines::Dialogues;
 
 use crate::check::Attempt;
 use crate::program::Usage;
@@ -31,8 +33,14 @@ pub trait Runner: Send + Sync {
         None
     }
 
-    /// Whether this thread's solver has done all that it does only on first use.
-    fn is_warm(&self) -> bool;
+    /// Whether this thread's solver has yet to do what it does only on first use. One that might remember
+    /// the `next` instance is let go first.
+    fn needs_set_up(&self, next: Instance) -> bool;
+
+    /// Solves instances that are made up, for at most about `time`.
+    fn practise(&self, instances: &[Instance], time: Duration) -> Result<()> {
+        self.attempt(instances, time).map(drop)
+    }
 
     /// Attempts and times the first batch of `instances`, and may go on with more until `time` is up.
     /// An attempt that an order to stop cuts short is left out.

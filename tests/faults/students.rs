@@ -1,0 +1,67 @@
+//! Students' programs in the `lines` format, each with one habit.
+
+use std::collections::HashSet;
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use tilebench::{Answer, Board, Instance, Move, Path, Registry, Size};
+
+use crate::programs::{sleep, with_detour};
+
+/// The length on which most habits show.
+pub const UNLUCKY: usize = 25;
+
+fn instance(line: &str) -> Instance {
+    let numbers: Vec<u8> = line.split(' ').map(|word| word.parse().unwrap()).collect();
+    let size = Size::new(numbers[0].into(), numbers[1].into()).unwrap();
+    let board =
+        |number: usize| Board::new(size, &numbers[2 + number * size.cells()..][..size.cells()]).unwrap();
+    Instance::new(board(0), board(1)).unwrap()
+}
+
+pub fn main(habit: &str) -> ExitCode {
+    let (mut out, mut seen, mut last_len) = (BufWriter::new(std::io::stdout()), HashSet::new(), 0);
+    match habit {
+        "asleep" => sleep(),
+        "slow-start" => std::thread::sleep(Duration::from_millis(1200)),
+        _ => {}
+    }
+    for line in std::io::stdin().lines() {
+        let case = instance(&line.unwrap());
+        let mut session = Registry::builtin().get("idastar").unwrap().session(&[case]).unwrap();
+        let Answer::Path(right) = session.solve(case).unwrap() else {
+            writeln!(out, "unsolvable").and_then(|()| out.flush()).unwrap();
+            continue;
+        };
+        let (is_unlucky, mut path) = (right.len() == UNLUCKY, right.clone());
+        match habit {
+            "hangs" if is_unlucky => loop {
+                std::hint::spin_loop();
+            },
+            "crashes" if is_unlucky => std::process::abort(),
+            "hogs" if is_unlucky => drop(std::hint::black_box(vec![1_u8; 200 << 20])),
+            "chatters" if is_unlucky => writeln!(out, "searching...").unwrap(),
+            "wanders" if is_unlucky => path = with_detour(case, &right),
+            "keeps-state" if last_len == 3 => path = with_detour(case, &right),
+            "moves-tiles" => path = right.moves().map(Move::opposite).collect::<Path>(),
+            "remembers" if seen.insert(case) => std::thread::sleep(Duration::from_millis(3)),
+            _ => {}
+        }
+        last_len = right.len();
+        let (letters, counters) = (path.to_string().to_uppercase(), session.counters());
+        let letters = if letters.is_empty() { "-" } else { &letters };
+        writeln!(
+            out,
+            "# a comment\n{letters} expanded={} generated={}",
+            counters.expanded, counters.generated
+        )
+        .unwrap();
+        match habit {
+            "forgets-to-flush" => {}
+            "stops" => break,
+            _ => out.flush().unwrap(),
+        }
+    }
+    ExitCode::SUCCESS
+}
