@@ -1,6 +1,6 @@
 //! Benchmark, cross-check and judge sliding-tile puzzle solvers.
 //!
-//! Implement [`Solver`], or just a [`Heuristic`] for the built-in A* or IDA*, add it to the
+//! Implement [`Solver`], or just a [`Heuristic`] for the built-in searches, add it to the
 //! [`Registry`], and call [`main`]. Your program then has the whole command line, with your algorithm
 //! in every run, cross-check and proof:
 //!

@@ -51,7 +51,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     Generate(generate::Arguments),
     Solve(solve::Arguments),
     Verify(verify::Arguments),

@@ -9,7 +9,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use pipes::Pipes;
+use pipes::{Pipes, Readiness};
 use rustix::process::{self as unix, Signal};
 use tree::Tree;
 pub use tree::kill_orphans;
@@ -20,6 +20,7 @@ use crate::search::Limit;
 
 /// How often the limits are looked at.
 const TICK: Duration = Duration::from_millis(5);
+const AWAKE: Duration = Duration::from_micros(200);
 /// A longer gap between two looks means that it was we who slept.
 const LONGEST_TICK: Duration = Duration::from_millis(100);
 /// A signal to a whole job may reach a program this much sooner than it reaches us.
@@ -82,9 +83,17 @@ impl Child {
         self.allow(allowance);
         loop {
             self.pipes.write(&mut input);
-            let is_open = self.pipes.wait(!input.is_empty(), TICK)?;
+            // Waking from sleep takes longer than a quick answer does, so we stay awake for a moment.
+            let is_early = self.usage.wall < AWAKE;
+            if is_early {
+                std::thread::yield_now();
+            }
+            let readiness =
+                self.pipes.wait(!input.is_empty(), if is_early { Duration::ZERO } else { TICK })?;
             self.usage.wall = self.started.elapsed();
-            self.pipes.read()?;
+            if readiness == Readiness::Ready {
+                self.pipes.read()?;
+            }
             if is_answered(&mut self.pipes.output) {
                 // Memory is touched at a few megabytes a millisecond, so a quicker answer has not used much.
                 if self.usage.wall >= TICK / 5 {
@@ -92,6 +101,7 @@ impl Child {
                 }
                 return Ok(self.limit_reached().is_none());
             }
+            let is_open = readiness != Readiness::Closed;
             if !is_open || self.sampled.elapsed() >= TICK {
                 self.exit = self.process.try_wait4()?;
                 if self.exit.is_some() || !is_open {
@@ -139,7 +149,7 @@ impl Child {
             if input.is_empty() {
                 self.pipes.close_input();
             }
-            if !self.pipes.wait(!input.is_empty(), TICK)? {
+            if self.pipes.wait(!input.is_empty(), TICK)? == Readiness::Closed {
                 // With its pipes closed, a process is nearly always about to exit.
                 std::thread::sleep(pause);
                 pause = TICK.min(2 * pause);

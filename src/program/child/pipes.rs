@@ -10,6 +10,14 @@ use smallvec::SmallVec;
 
 const ERRORS_KEPT: usize = 1000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readiness {
+    Ready,
+    Quiet,
+    /// There is no pipe left to wait for.
+    Closed,
+}
+
 pub struct Pipes {
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
@@ -50,14 +58,14 @@ impl Pipes {
         self.stdin = None;
     }
 
-    /// Waits until a pipe is ready. Returns whether there was any left to wait for.
-    pub fn wait(&self, has_input: bool, patience: Duration) -> io::Result<bool> {
+    pub fn wait(&self, has_input: bool, patience: Duration) -> io::Result<Readiness> {
         let mut awaited = self.awaited(has_input);
-        if !awaited.is_empty() {
-            let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
-            rustix::io::retry_on_intr(|| rustix::event::poll(&mut awaited, Some(&patience)))?;
+        if awaited.is_empty() {
+            return Ok(Readiness::Closed);
         }
-        Ok(!awaited.is_empty())
+        let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
+        let ready = rustix::io::retry_on_intr(|| rustix::event::poll(&mut awaited, Some(&patience)))?;
+        Ok(if ready > 0 { Readiness::Ready } else { Readiness::Quiet })
     }
 
     /// Reads what is waiting. A pipe holds less than is read at once.

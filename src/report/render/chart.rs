@@ -22,7 +22,7 @@ const LONGEST_LABEL: usize = 28;
 pub struct Chart {
     /// The file's name.
     pub name: &'static str,
-    pub title: &'static str,
+    pub title: String,
     pub x: Axis,
     pub plot: Plot,
 }

@@ -10,6 +10,8 @@ const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, labe
 const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tick, finest: 0 };
 const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick, finest: 0 };
 const MOST_POINTS: u64 = 100;
+/// More lines than this cannot be told apart. The spread of times has a row for everyone.
+const MOST_LINES: usize = 14;
 
 /// The names of their files.
 pub const NAMES: [&str; 6] = [
@@ -31,8 +33,11 @@ pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
         ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset)),
         ("Mean boards stored by depth", DEPTH, by_depth(BOARDS, |means| means.stored)),
     ];
-    let chart =
-        |(name, (title, x, plot)): (_, (_, _, Option<Plot>))| Some(Chart { name, title, x, plot: plot? });
+    let chart = |(name, (title, x, plot)): (_, (&str, _, Option<Plot>))| {
+        let is_cut = dataset.entrants.len() > MOST_LINES && matches!(plot, Some(Plot::Lines(..)));
+        let title = if is_cut { format!("{title}: the top {MOST_LINES}") } else { title.to_owned() };
+        Some(Chart { name, title, x, plot: plot? })
+    };
     NAMES.into_iter().zip(charts).filter_map(chart).collect()
 }
 
@@ -59,7 +64,11 @@ fn time_and_quality(dataset: &DatasetSummary) -> Option<Plot> {
 }
 
 fn lines(dataset: &DatasetSummary, y: Axis, points: impl Fn(&EntrantSummary) -> Vec<Point>) -> Option<Plot> {
-    let mut lines = series(dataset, |entrant| Some(points(entrant)).filter(|points| !points.is_empty()));
+    let top: Vec<_> =
+        dataset.order().into_iter().take(MOST_LINES).map(|number| &dataset.entrants[number].name).collect();
+    let mut lines = series(dataset, |entrant| {
+        Some(points(entrant)).filter(|points| !points.is_empty() && top.contains(&&entrant.name))
+    });
     for later in 0..lines.len() {
         if lines[..later].iter().any(|line| line.data == lines[later].data) {
             lines[later].pen = lines[later].pen.dashed();

@@ -17,7 +17,7 @@ pub struct Standing<'a> {
 
 impl DatasetSummary {
     /// The entrants' numbers, best first.
-    fn order(&self) -> Vec<usize> {
+    pub fn order(&self) -> Vec<usize> {
         let tally = |number: usize| &self.entrants[number].tally;
         let mean = |number| tally(number).means().map_or(f64::INFINITY, |means| means.ns);
         let mut order: Vec<_> = (0..self.entrants.len()).collect();
