@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
     /// How many instances [default: 200, or 1 for a judge that gives one case]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    #[arg(long, value_name = "N", value_parser = options::count(1..=1 << 48))]
     count: Option<u64>,
     /// The same seed gives the same bytes [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
@@ -38,14 +38,14 @@ pub struct Arguments {
     #[arg(long, value_name = "A..B")]
     depth: Option<Depths>,
     /// This many instances of each depth
-    #[arg(long, value_name = "N", conflicts_with = "count", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
+    #[arg(long, value_name = "N", conflicts_with = "count", value_parser = options::count(1..=1 << 40))]
     per_depth: Option<u64>,
     /// Every solvable start for the goal, or for every canonical goal (up to 10 cells)
     #[arg(long, conflicts_with_all = ["count", "per_depth"])]
     all: bool,
     /// Starts that are this many random moves from their goals
-    #[arg(long, value_name = "N", conflicts_with_all = ["depth", "per_depth", "all"], value_parser = clap::value_parser!(u32).range(..=1_000_000))]
-    walk: Option<u32>,
+    #[arg(long, value_name = "N", conflicts_with_all = ["depth", "per_depth", "all"], value_parser = options::count(0..=1_000_000))]
+    walk: Option<u64>,
     /// The share of pairs to make unsolvable, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0, conflicts_with_all = ["per_depth", "all"])]
     unsolvable: f64,

@@ -15,9 +15,9 @@ use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Reach, Shrink
 use crate::program::{self, Program, Usage, command_line};
 use crate::puzzle::{Board, Goal, Promise, Size};
 use crate::report::Grid;
-use crate::report::units::{count, counted, figures, time};
 use crate::search::Limit;
 use crate::store::Folder;
+use crate::units::{count, counted, figures, time};
 
 pub const MEMORY_LIMIT: u64 = 2 << 30;
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
@@ -49,7 +49,7 @@ pub struct Arguments {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How many cases [default: every depth, then a few seconds' worth]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    #[arg(long, value_name = "N", value_parser = options::count(1..=1 << 48))]
     count: Option<u64>,
     /// Every case, on sizes of up to 10 cells
     #[arg(long, conflicts_with = "count")]

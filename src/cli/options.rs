@@ -1,6 +1,7 @@
 //! Options that several subcommands share.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,7 +40,7 @@ impl MachineOptions {
 #[expect(clippy::struct_field_names, reason = "they are the names of the flags")]
 pub struct LimitOptions {
     /// The most boards to expand
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = count(1..=u64::MAX))]
     node_limit: Option<u64>,
     /// The most time, as in 500ms or 5s [default: none, but a minute of CPU time for a program]
     #[arg(long, value_name = "TIME", value_parser = duration)]
@@ -66,6 +67,21 @@ impl LimitOptions {
             memory_bytes: self.memory_limit,
             moves: None,
         }
+    }
+}
+
+/// A count within a range, written as `1000000`, `1_000_000` or `1e6`.
+pub fn count(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
+    move |text| {
+        let text = text.replace('_', "");
+        let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
+        let count = text
+            .parse()
+            .ok()
+            .or_else(|| whole(text.parse().ok()?))
+            .context("write a whole number, as in 500 or 1e6")?;
+        ensure!(range.contains(&count), "it must be from {} to {}", range.start(), range.end());
+        Ok(count)
     }
 }
 

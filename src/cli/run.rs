@@ -32,15 +32,15 @@ Examples:
   tilebench run -a astar --program 'mine=python3 solver.py'
   tilebench run -a astar --program mine=./a.out --program-format hdu3567")]
 pub struct Arguments {
-    /// Files of instances, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
+    /// Files of instances, folders of such files, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
     #[arg(value_name = "DATASET")]
     datasets: Vec<PathBuf>,
     /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5 [default: all that suit the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
     /// How many passes to take the median time of
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    repeats: u16,
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = options::count(1..=1000))]
+    repeats: u64,
     /// The run's folder, which must not hold a run [default: a new one under reports/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -74,6 +74,9 @@ struct ReadOptions {
     /// Read a judge's input
     #[arg(long, value_name = "F", value_parser = options::dialect())]
     format: Option<Dialect>,
+    /// Boards take turns as start and goal
+    #[arg(long, conflicts_with_all = ["goal", "format"])]
+    pairs: bool,
     /// The column of starts, if several hold boards
     #[arg(long, value_name = "NAME")]
     start_column: Option<String>,
@@ -180,7 +183,7 @@ impl Arguments {
         Plan {
             datasets,
             entrants,
-            repeats: self.repeats.into(),
+            repeats: self.repeats as usize,
             budget: &budget,
             shard: self.shard,
             explain,
@@ -193,13 +196,21 @@ impl Arguments {
         if self.datasets.is_empty() {
             return Ok(vec![Dataset::built_in()?]);
         }
-        let ReadOptions { goal, size, format, start_column, goal_column, length_column } = &self.reading;
+        let ReadOptions { goal, size, format, pairs, start_column, goal_column, length_column } =
+            &self.reading;
         let format = format.and_then(|format| format.0);
         format.map(|format| options::check_format(&format, *size, goal.as_ref())).transpose()?;
         let [start_column, goal_column, length_column] =
             [start_column, goal_column, length_column].map(Clone::clone);
-        let options =
-            read::Hints { size: *size, goal: goal.clone(), format, start_column, goal_column, length_column };
+        let options = read::Hints {
+            size: *size,
+            goal: goal.clone(),
+            format,
+            pairs: *pairs,
+            start_column,
+            goal_column,
+            length_column,
+        };
 
         context.setup.progress.begin("reading", 0);
         let mut datasets: Vec<Dataset> = Vec::new();
@@ -209,6 +220,7 @@ impl Arguments {
                 dataset.fingerprint.name =
                     Label::new(&format!("{} ({})", dataset.fingerprint.name, datasets.len() + 1));
             }
+            dataset.description().inspect(|line| context.console.note(line.as_str()));
             if let Some(warning) = dataset.warning() {
                 context.console.note(&format!("warning: {warning}"));
             }

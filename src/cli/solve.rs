@@ -1,7 +1,6 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, bail};
@@ -10,7 +9,7 @@ use clap::Args;
 use super::options::{self, LimitOptions};
 use super::{Context, Exit};
 use crate::check::Outcome;
-use crate::dataset::{Format, LINES, Reply, parse_line, read, write_in_order};
+use crate::dataset::{Format, LINES, Record, Reply, parse_line, read, write_in_order};
 use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
 use crate::run::Watchdog;
 use crate::search::{Algorithm, Budget, Counters, Goals, Limit, Prepared, Session, fastest, has_table};
@@ -142,8 +141,12 @@ fn solve_input(
     context: &Context,
 ) -> Result<()> {
     let options = read::Hints { format: Some(format), ..read::Hints::default() };
-    let records = read::records(Box::new(io::stdin()), Path::new("stdin"), &options)?;
-    let instances = records.map(|record| Ok(record?.instance)).collect::<Result<Vec<_>>>()?;
+    let mut instances = Vec::new();
+    let mut take = |record: Record| {
+        instances.push(record.instance);
+        Ok(())
+    };
+    read::records(Box::new(io::stdin()), "stdin", &options, &mut read::Account::default(), &mut take)?;
     anyhow::ensure!(
         instances.iter().all(|instance| instance.size() == format.size),
         "{format} has only {} boards",
@@ -203,7 +206,7 @@ fn why_unsolvable(instance: Instance) -> String {
         } else {
             String::new()
         };
-        crate::report::units::counted(board.inversions() as u64, "inversion") + &row
+        crate::units::counted(board.inversions() as u64, "inversion") + &row
     };
     let invariant = if even_width { "the inversions plus the blank's row" } else { "the inversions" };
     let (start, goal) = (describe(instance.start()), describe(instance.goal()));

@@ -11,9 +11,9 @@ use crate::dataset::Cases;
 use crate::jobs::verify::{Verified, Verifier};
 use crate::puzzle::Size;
 use crate::report::Grid;
-use crate::report::units::{count, counted, time};
 use crate::search::heuristic::{Built, NamedHeuristic};
 use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
+use crate::units::{count, counted, time};
 
 /// Prove algorithms right on every case of a small size, and audit their heuristics.
 #[derive(Args)]

@@ -1,20 +1,21 @@
 //! A dataset that has been read, checked and copied before any work starts. What then happens to its file
 //! cannot reach a run.
 
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::read::{self, Hints};
+use super::read::{self, Account, Hints};
 use super::spool::Spool;
 use super::{Generator, Label, Recipe, Record};
 use crate::puzzle::{Board, Instance, NamedGoal, Size};
 use crate::search::{Goals, Setup};
+use crate::units::counted;
 
 /// What a dataset holds, however its file spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,7 @@ pub struct Dataset {
     pub goals: Vec<Board>,
     /// Named goals that suit the starts, where the goal that was given plainly does not.
     likelier_goals: Vec<NamedGoal>,
+    account: Option<Account>,
     spool: Spool,
 }
 
@@ -40,57 +42,77 @@ impl Dataset {
     /// 200 uniform pairs of the 8-puzzle.
     pub fn built_in() -> Result<Self> {
         let generator = Generator::new(Recipe::uniform(Size::EIGHT, 1, 200), &Setup::default())?;
-        Self::new("default", generator.into_records().map(Ok), false)
+        let mut survey = Survey::default();
+        generator.into_records().try_for_each(|record| survey.add(record))?;
+        Ok(survey.into_dataset("default", None))
     }
 
-    /// Reads and checks a file; `-` is standard input.
-    pub fn open(path: &Path, options: &Hints) -> Result<Self> {
-        let doubt_goal = options.goal().is_some();
+    /// Reads and checks a file, or all the files of a folder; `-` is standard input.
+    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        let (mut survey, mut account) =
+            (Survey { doubts_goal: hints.goal().is_some(), ..Survey::default() }, Account::default());
+        let mut read = |path: &Path, take: &mut dyn FnMut(Record) -> Result<()>| {
+            let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+            read::records(Box::new(file), &path.display().to_string(), hints, &mut account, take)
+        };
         if path == Path::new("-") {
-            return Self::new(
-                "stdin",
-                read::records(Box::new(io::stdin()), Path::new("stdin"), options)?,
-                doubt_goal,
-            );
-        }
-        ensure!(!path.is_dir(), "{} is a folder, not a dataset", path.display());
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        Self::new(&name, read::records(Box::new(file), path, options)?, doubt_goal)
-    }
-
-    fn new(name: &str, records: impl Iterator<Item = Result<Record>>, doubt_goal: bool) -> Result<Self> {
-        let (mut digests, mut spool) = (Digests::default(), Spool::default());
-        let (mut goals, mut canonical_goals) = (Vec::new(), Vec::new());
-        // By named goal: the instances that cannot reach their own goal, but could reach that one.
-        let mut would_suit = [0; NamedGoal::VARIANTS.len()];
-        for record in records {
-            let record = record?;
-            let instance = record.instance;
-            if Goals::note(&mut canonical_goals, instance.goal()) {
-                goals.push(instance.goal());
+            read::records(Box::new(io::stdin()), "stdin", hints, &mut account, &mut |record| {
+                survey.add(record)
+            })?;
+            return Ok(survey.into_dataset("stdin", Some(account)));
+        } else if !path.is_dir() {
+            read(path, &mut |record| survey.add(record))?;
+        } else {
+            for file in files_in(path)? {
+                // An instance is called after its file, and if the file has others, after its own id too.
+                let (stem, mut held, mut has_others) =
+                    (file.file_stem().unwrap_or_default().to_string_lossy(), None, false);
+                let named = |record: Record, has_others| Record {
+                    id: Label::new(&if has_others {
+                        format!("{stem}/{}", record.id)
+                    } else {
+                        stem.to_string()
+                    }),
+                    ..record
+                };
+                read(&file, &mut |record| {
+                    has_others |= held.is_some();
+                    held.replace(record).map_or(Ok(()), |earlier| survey.add(named(earlier, true)))
+                })?;
+                held.map_or(Ok(()), |last| survey.add(named(last, has_others)))?;
             }
-            if doubt_goal && !instance.is_solvable() {
-                for (count, goal) in would_suit.iter_mut().zip(NamedGoal::VARIANTS) {
-                    let other = Instance::towards(goal.board(instance.size()), instance.start().packed());
-                    *count += u64::from(other.is_solvable());
-                }
-            }
-            digests.add(&record);
-            spool.push(record)?;
         }
-        let suits_nearly_all = |&(_, count): &(_, u64)| 10 * count >= 9 * digests.instances;
-        let likelier_goals = NamedGoal::VARIANTS
-            .iter()
-            .zip(would_suit)
-            .filter(suits_nearly_all)
-            .map(|(&goal, _)| goal)
-            .collect();
-        Ok(Self { fingerprint: digests.fingerprint(name), goals, likelier_goals, spool })
+        Ok(survey
+            .into_dataset(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), Some(account)))
     }
 
     pub fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
         self.spool.records()
+    }
+
+    /// What was read, in one line.
+    pub fn description(&self) -> Option<Label> {
+        let Account { layouts, instances, own_goals, passed_over, ignored } = self.account.as_ref()?;
+        let sizes: Vec<_> =
+            Goals::by_size(self.goals.iter().copied()).iter().map(|goals| goals.size().to_string()).collect();
+        let goals = match own_goals {
+            0 => "the goal that was given",
+            own if own == instances => "goals from the file",
+            _ => "goals from the file, or else the one that was given",
+        };
+        let ignored = if ignored.is_empty() {
+            String::new()
+        } else {
+            format!("; ignored the column {}", ignored.join(", and "))
+        };
+        Some(Label::new(&format!(
+            "read {} as {}: {} of {}, with {goals}; {} passed over{ignored}",
+            self.fingerprint.name,
+            layouts.join(", and as "),
+            counted(*instances, "instance"),
+            sizes.join(" and "),
+            counted(*passed_over, "line"),
+        )))
     }
 
     pub fn warning(&self) -> Option<String> {
@@ -102,30 +124,80 @@ impl Dataset {
     }
 }
 
-#[derive(Default)]
-struct Digests {
-    instances: u64,
-    boards: Xxh3,
-    answers: Xxh3,
+/// A folder's files but the hidden ones, with `2` before `10`.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_dir());
+    ensure!(!entries.is_empty(), "{} is a folder with no files in it", folder.display());
+    entries.sort_by_cached_key(|entry| {
+        let name = entry.file_name().into_encoded_bytes();
+        let parts = name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        parts
+            .map(|part| (if part[0].is_ascii_digit() { part.len() } else { usize::MAX }, part.to_vec()))
+            .collect::<Vec<_>>()
+    });
+    Ok(entries.iter().map(DirEntry::path).collect())
 }
 
-impl Digests {
+/// A dataset while it is read.
+#[derive(Default)]
+struct Survey {
+    instances: u64,
+    digest: Xxh3,
+    answers_digest: Xxh3,
+    goals: Vec<Board>,
+    canonical_goals: Vec<Goals>,
+    doubts_goal: bool,
+    /// By named goal: the instances that cannot reach their own goal, but could reach that one.
+    would_suit: [u64; NamedGoal::VARIANTS.len()],
+    spool: Spool,
+}
+
+impl Survey {
     #[inline]
-    fn add(&mut self, record: &Record) {
+    fn add(&mut self, record: Record) -> Result<()> {
+        let instance = record.instance;
         self.instances += 1;
-        self.boards.update(record.id.as_str().as_bytes());
-        self.boards.update(&record.instance.to_bytes());
+        self.digest.update(record.id.as_str().as_bytes());
+        self.digest.update(&instance.to_bytes());
         if let Some(expected) = &record.expected {
             let path = expected.path().map_or(&[][..], |path| path.words());
             for word in [self.instances, expected.length().unwrap_or(u64::MAX)].iter().chain(path) {
-                self.answers.update(&word.to_le_bytes());
+                self.answers_digest.update(&word.to_le_bytes());
             }
         }
+        if Goals::note(&mut self.canonical_goals, instance.goal()) {
+            self.goals.push(instance.goal());
+        }
+        if self.doubts_goal && !instance.is_solvable() {
+            for (count, goal) in self.would_suit.iter_mut().zip(NamedGoal::VARIANTS) {
+                *count += u64::from(
+                    Instance::towards(goal.board(instance.size()), instance.start().packed()).is_solvable(),
+                );
+            }
+        }
+        self.spool.push(record)
     }
 
-    fn fingerprint(&self, name: &str) -> Fingerprint {
+    fn into_dataset(self, name: &str, account: Option<Account>) -> Dataset {
         let [digest, answers_digest] =
-            [&self.boards, &self.answers].map(|hash| format!("{:032x}", hash.digest128()));
-        Fingerprint { name: Label::new(name), instances: self.instances, digest, answers_digest }
+            [&self.digest, &self.answers_digest].map(|hash| format!("{:032x}", hash.digest128()));
+        let suiting = NamedGoal::VARIANTS
+            .iter()
+            .zip(self.would_suit)
+            .filter(|&(_, count)| 10 * count >= 9 * self.instances);
+        Dataset {
+            fingerprint: Fingerprint {
+                name: Label::new(name),
+                instances: self.instances,
+                digest,
+                answers_digest,
+            },
+            likelier_goals: suiting.map(|(&goal, _)| goal).collect(),
+            goals: self.goals,
+            account,
+            spool: self.spool,
+        }
     }
 }

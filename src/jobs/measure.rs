@@ -121,6 +121,7 @@ impl Plan<'_> {
             started: Label::new(&humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             finished: false,
             datasets: self.datasets.iter().map(|dataset| dataset.fingerprint.clone()).collect(),
+            reading: self.datasets.iter().filter_map(Dataset::description).collect(),
             entrants: self.entrants.iter().map(profile).collect(),
             repeats: self.repeats,
             limits: self.budget.limits,

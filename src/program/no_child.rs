@@ -31,9 +31,13 @@ impl Child {
         match self.never {}
     }
 
-    pub fn allow(&mut self, _allowance: Allowance) {}
+    pub fn allow(&mut self, _allowance: Allowance) {
+        match self.never {}
+    }
 
-    pub fn sample(&mut self) {}
+    pub fn sample(&mut self) {
+        match self.never {}
+    }
 }
 
 pub fn kill_orphans() {}

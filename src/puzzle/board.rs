@@ -27,7 +27,7 @@ pub struct Board {
 pub enum BoardError {
     #[error("there are no tiles")]
     Empty,
-    #[error("`{0}` is not a tile: tiles are numbers, and the blank is 0, x, X, _ or .")]
+    #[error("`{0}` is not a tile: tiles are numbers, and the blank is 0, x, _, ., *, - or b")]
     NotATile(String),
     #[error("{} is repeated{}", name(*.tile), .missing.map(|tile| format!(" and {} is missing", name(tile))).unwrap_or_default())]
     Repeated { tile: u8, missing: Option<u8> },

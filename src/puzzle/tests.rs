@@ -45,7 +45,9 @@ fn every_style_reads_back() {
 #[test]
 fn a_part_of_a_board_can_be_looked_at() {
     let look = |text| {
-        Written::scan(text).map(|row| (row.tiles().to_vec(), row.is_board(), row.repeats_a_tile())).unwrap()
+        Written::scan(text)
+            .map(|row| (row.tiles().to_vec(), Written::board_tiles(text).is_ok(), row.repeats_a_tile()))
+            .unwrap()
     };
     assert_eq!(look("12 x"), (vec![12, 0], false, false));
     assert_eq!(look("102"), (vec![1, 0, 2], true, false));

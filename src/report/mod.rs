@@ -4,7 +4,6 @@ pub mod compare;
 mod grid;
 mod render;
 mod stats;
-pub mod units;
 
 pub use grid::Grid;
 pub use render::{files_in, write};

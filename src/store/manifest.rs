@@ -26,6 +26,9 @@ pub struct Manifest {
     pub started: Label,
     pub finished: bool,
     pub datasets: Vec<Fingerprint>,
+    /// How each dataset that came from a file was read.
+    #[serde(default)]
+    pub reading: Vec<Label>,
     #[serde(rename = "algorithms")]
     pub entrants: Vec<Profile>,
     pub repeats: usize,

@@ -63,3 +63,44 @@ fn columns_can_be_named() {
     );
     sandbox.run(0, "run d.csv -a table --start-column from --goal-column to --length-column moves");
 }
+
+#[test]
+fn what_was_read_is_said_and_recorded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "Week 3\nboard,Depth\n12X453786,2\n# hard\nX13425786,4\n");
+    let said = "read d.csv as a table parted by commas: 2 instances of 3x3, with the goal that was given; \
+                2 lines passed over; ignored the column `Depth`, which looks like lengths (--length-column Depth)";
+    sandbox.run(0, "run d.csv --goal blank-last -a table --out o").has(said);
+    assert!(sandbox.read("o/run.json").contains(said));
+}
+
+#[test]
+fn a_folder_is_one_dataset_in_the_order_of_its_numbers() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("set")).unwrap();
+    sandbox.refuses("run set", "set is a folder with no files in it");
+    sandbox.write("set/p10.txt", "3\n1 2 0\n4 5 3\n7 8 6\n");
+    sandbox.write("set/p2.txt", "013425786\n123456780\n");
+    sandbox.write("set/.DS_Store", "\0");
+    sandbox.run(0, "run set --goal blank-last -a table --out o");
+    assert_eq!(sandbox.column("o/results.csv", "id"), ["p2/1", "p2/2", "p10"]);
+    assert_eq!(sandbox.column("o/results.csv", "length"), ["4", "0", "2"]);
+    sandbox.write("set/p3.txt", "013425788\n");
+    sandbox.refuses("run set --goal blank-last", "p3.txt, line 1");
+}
+
+#[test]
+fn pairs_and_quoted_ids_come_through_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.txt", "a \"b\": 120453786\n123456780\n");
+    sandbox.run(0, "run - --pairs -a table --out o < d.txt");
+    assert_eq!(sandbox.column("o/results.csv", "id"), ["a \"b\""]);
+    assert_eq!(sandbox.column("o/results.csv", "length"), ["2"]);
+}
+
+#[test]
+fn counts_may_have_an_exponent() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run(0, "generate --seed 1 --count 1.5e3").stdout.lines().count(), 1501);
+    sandbox.refuses("generate --count 1.5e0", "--count");
+}

@@ -85,7 +85,6 @@ fn bad_usage_is_refused_before_anything_is_written() {
         ("-a astar,astar", "named twice"),
         ("missing.csv", "cannot read missing.csv"),
         ("empty.csv", "empty.csv: there are no instances"),
-        (".", "is a folder"),
         ("--out empty.csv/o", "cannot write to empty.csv/o"),
         ("--shard 0/2", "shards count from 1"),
         ("--repeats 0", "--repeats"),

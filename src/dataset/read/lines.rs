@@ -5,10 +5,10 @@ use std::io::{self, Read};
 use anyhow::{Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub const LONGEST_LINE: usize = 64 << 10;
+const LONGEST_LINE: usize = 64 << 10;
 const BLOCK: u64 = 256 << 10;
-/// How many lines are looked at to tell a table from plain text.
-const HEAD_LINES: usize = 200;
+/// How many line ends the layout is chosen from. CR LF counts twice.
+const HEAD_LINES: usize = 400;
 
 /// The input as UTF-8, which it is taken to be unless it has another byte-order mark.
 pub fn decoded<R: Read>(input: R) -> impl Read {
@@ -16,35 +16,54 @@ pub fn decoded<R: Read>(input: R) -> impl Read {
 }
 
 pub struct Lines {
-    input: Box<dyn Read + Send>,
+    input: Box<dyn Read>,
     buffer: Vec<u8>,
     /// Where the next line begins in the buffer.
     at: usize,
     ended: bool,
+    /// Whether these are only the head of a file.
+    pub is_cut: bool,
     pub number: u64,
     /// The line that an error is about: the latest, unless a parser says otherwise.
     pub blamed: u64,
 }
 
 impl Lines {
-    pub fn new(input: Box<dyn Read + Send>) -> io::Result<Self> {
-        let mut lines = Self {
-            input: Box::new(decoded(input)),
-            buffer: Vec::new(),
-            at: 0,
-            ended: false,
-            number: 0,
-            blamed: 0,
-        };
+    pub fn new(mut input: Box<dyn Read>) -> Result<Self> {
+        let mut magic = Vec::new();
+        input.by_ref().take(4).read_to_end(&mut magic)?;
+        let is_workbook = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"].iter().any(|known| magic == *known);
+        ensure!(!is_workbook, "it is a workbook or an archive: save the sheet as CSV, or unpack it");
+        let mut lines = Self::of(Box::new(decoded(io::Cursor::new(magic).chain(input))), Vec::new());
         lines.fill()?;
         Ok(lines)
     }
 
-    /// The first lines, which `next` will give again.
-    pub fn head(&self) -> Vec<String> {
-        let mut head =
-            Self { input: Box::new(io::empty()), buffer: self.buffer.clone(), ended: true, ..*self };
-        std::iter::from_fn(|| Some(head.next().ok()??.to_owned())).take(HEAD_LINES).collect()
+    fn of(input: Box<dyn Read>, buffer: Vec<u8>) -> Self {
+        Self { input, buffer, at: 0, ended: false, is_cut: false, number: 0, blamed: 0 }
+    }
+
+    /// The first lines as a file of their own. `next` will give them again.
+    pub fn head(&self) -> Self {
+        let mut ends = (1..).zip(&self.buffer).filter(|(_, byte)| matches!(byte, b'\n' | b'\r'));
+        let len = ends.nth(HEAD_LINES).map_or(self.buffer.len(), |(end, _)| end);
+        Self {
+            is_cut: len < self.buffer.len(),
+            ..Self::of(Box::new(io::empty()), self.buffer[..len].to_vec())
+        }
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.ended && self.at == self.buffer.len()
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.buffer).into_owned()
+    }
+
+    /// The rest as it stands, however long its lines are.
+    pub fn bytes(&mut self) -> impl Read {
+        self.buffer[self.at..].chain(&mut self.input)
     }
 
     fn fill(&mut self) -> io::Result<()> {

@@ -1,23 +1,23 @@
-//! Reading instances from files as people write them. docs/datasets.md states the rules.
+//! Reading instances from files as people write them. One layout is chosen from the head of a file, and the
+//! file is then held to it. docs/datasets.md states the rules.
 
-mod cells;
-mod header;
-mod line;
+mod columns;
+mod json;
+mod layout;
 mod lines;
-mod looks;
-mod scanner;
+mod positions;
 mod table;
 mod text;
+mod title;
 
 use std::io::Read;
-use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use lines::Lines;
 pub use lines::decoded;
 
-use super::{FORMATS, Format, Record};
-use crate::puzzle::{Board, Goal, Instance, Size};
+use super::{Format, Label, Record};
+use crate::puzzle::{Board, Claim, Goal, Instance, Size};
 
 /// What a file does not say itself.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Hints {
     pub size: Option<Size>,
     pub goal: Option<Goal>,
     pub format: Option<Format>,
+    /// Whether boards take turns as start and goal.
+    pub pairs: bool,
     pub start_column: Option<String>,
     pub goal_column: Option<String>,
     pub length_column: Option<String>,
@@ -40,76 +42,126 @@ impl Hints {
     }
 }
 
-/// The options that hold for every record, worked out once.
-struct Given {
-    size: Option<Size>,
-    goal: Option<Goal>,
+/// How some files were read.
+#[derive(Debug, Default)]
+pub struct Account {
+    pub layouts: Vec<String>,
+    pub instances: u64,
+    pub own_goals: u64,
+    /// Not counting empty lines.
+    pub passed_over: u64,
+    /// Columns that were ignored though they might matter, each with the option that would use it.
+    pub ignored: Vec<String>,
 }
 
-impl Given {
-    /// Pairs a start with the goal that the file has for it, or else with the one that was given.
-    #[inline]
-    fn instance(&self, start: Board, in_file: Option<Board>) -> Result<Instance> {
-        let given = self.goal.as_ref().map(|goal| goal.board(start.size())).transpose();
-        let goal = match (in_file, given.map_err(|error| anyhow!("the goal does not fit {start}: {error}"))?)
-        {
-            (Some(own), Some(given)) if own != given => {
-                bail!("the goal here is {own}, but {given} was given; --goal is for files without goals")
-            }
-            (Some(goal), _) | (None, Some(goal)) => goal,
-            (None, None) => {
-                let fixed = FORMATS.iter().filter(|format| format.goal.is_some());
-                let formats: Vec<_> = fixed.map(|format| format.name).collect();
-                bail!(
-                    "there is no goal for {start}: give --goal blank-last, --goal blank-first, --goal snail or \
-                     --goal BOARD, a --format that fixes it ({}), or a table's --goal-column",
-                    formats.join(", ")
-                )
-            }
-        };
-        Ok(Instance::new(start, goal)?)
-    }
+/// An instance as a file has it.
+struct Entry {
+    id: Option<Label>,
+    start: Board,
+    goal: Option<Board>,
+    expected: Option<Claim>,
 }
 
-/// A way to find records in lines.
-trait Parser: Send {
-    fn next(&mut self, lines: &mut Lines) -> Result<Option<Record>>;
-}
+/// Takes a file's entries in order.
+type Take<'a> = dyn FnMut(Entry) -> Result<()> + 'a;
 
-/// The records of a file. Errors name `path` and the line, and end the records.
+/// Hands a file's records to `take`, and adds to `account`. Errors name the file and the line.
 pub fn records(
-    input: Box<dyn Read + Send>,
-    path: &Path,
-    options: &Hints,
-) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    let path = path.display().to_string();
-    let mut lines = Lines::new(input).map_err(|error| anyhow!("cannot read {path}: {error}"))?;
-    let given = Given { size: options.size(), goal: options.goal() };
-    let mut parser = parser(&lines, options, given).map_err(|error| anyhow!("{path}: {error}"))?;
-    let (mut any, mut ended) = (false, false);
-    Ok(std::iter::from_fn(move || {
-        if ended {
-            return None;
-        }
-        let record = match parser.next(&mut lines) {
-            Ok(None) if !any => Some(Err(anyhow!("{path}: there are no instances in it"))),
-            Ok(record) => record.map(Ok),
-            Err(error) => Some(Err(anyhow!("{path}, line {}: {error}", lines.blamed))),
-        };
-        (any, ended) = (true, !matches!(record, Some(Ok(_))));
-        record
-    }))
+    input: Box<dyn Read>,
+    name: &str,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut dyn FnMut(Record) -> Result<()>,
+) -> Result<()> {
+    let mut lines = Lines::new(input).map_err(|error| anyhow!("cannot read {name}: {error}"))?;
+    let (head, given, mut instances, mut own_goals) = (lines.head(), hints.goal(), 0, 0);
+    let mut take = |Entry { id, start, goal, expected }| {
+        (instances, own_goals) = (instances + 1, own_goals + u64::from(goal.is_some()));
+        let instance = Instance::new(start, goal_of(start, goal, given.as_ref())?)?;
+        take(Record { id: id.unwrap_or_else(|| Label::number(instances)), instance, expected })
+    };
+    let layout = read(&mut lines, name, hints, account, &mut take);
+    if let Some(what) = foreign(&head.text()).filter(|_| instances == 0) {
+        bail!("{name} {what}");
+    }
+    let layout = layout.map_err(|error| match lines.blamed {
+        0 => anyhow!("{name}: {error:#}"),
+        line => anyhow!("{name}, line {line}: {error:#}"),
+    })?;
+    ensure!(instances > 0, "{name}: there are no instances in it");
+    add_once(&mut account.layouts, layout);
+    (account.instances, account.own_goals) = (account.instances + instances, account.own_goals + own_goals);
+    Ok(())
 }
 
-fn parser(lines: &Lines, options: &Hints, given: Given) -> Result<Box<dyn Parser>> {
-    if options.format.is_none()
-        && let Some(header) = header::find(&lines.head(), options)?
-    {
-        return Ok(Box::new(table::TableParser::new(header, given)));
+/// Reads the file in the layout that its head shows, and returns that layout in words.
+fn read(
+    lines: &mut Lines,
+    name: &str,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut Take,
+) -> Result<String> {
+    let head = lines.head().text();
+    if hints.format.is_none() {
+        if json::fits(name, &head) {
+            return json::read(lines, hints, account, take);
+        } else if positions::fits(&head) {
+            return positions::read(lines, take);
+        } else if let Some(header) = table::Header::find(lines, hints).filter(|_| !hints.pairs) {
+            return header.read(lines, hints, account, take);
+        }
     }
-    let column = options.start_column.iter().chain(&options.goal_column).chain(&options.length_column).next();
+    let column = hints.start_column.iter().chain(&hints.goal_column).chain(&hints.length_column).next();
     ensure!(column.is_none(), "it is no table with a column `{}`", column.map_or("", String::as_str));
-    Ok(Box::new(text::Text::new(given, options.format)))
+    let layout = layout::choose(lines, hints)?;
+    account.passed_over += text::read(lines, layout, hints, take)?;
+    Ok(hints.format.map_or_else(|| layout.to_string(), |format| format!("{format}'s input")))
+}
+
+/// The goal that the file has for a start, or else the one that was given.
+#[inline]
+fn goal_of(start: Board, own: Option<Board>, given: Option<&Goal>) -> Result<Board> {
+    let given = given.map(|goal| goal.board(start.size())).transpose();
+    match (own, given.map_err(|error| anyhow!("the goal does not fit {start}: {error}"))?) {
+        (Some(own), Some(given)) if own != given => {
+            bail!("the goal here is {own}, but {given} was given; --goal is for files without goals")
+        }
+        (Some(goal), _) | (None, Some(goal)) => Ok(goal),
+        (None, None) => bail!(
+            "there is no goal for {start}: give --goal blank-last, --goal blank-first, --goal snail or --goal BOARD; \
+             --pairs, if boards take turns as start and goal; a judge's --format; or a table's --goal-column"
+        ),
+    }
+}
+
+/// What a file without instances is instead, if that is known, and what to do about it.
+fn foreign(head: &str) -> Option<&'static str> {
+    let has_letter_tiles = |line: &str| {
+        let mut letters: Vec<_> =
+            line.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_uppercase()).collect();
+        letters.sort_unstable();
+        letters.starts_with(&['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'])
+    };
+    if head.to_lowercase().contains("(define") {
+        Some("is PDDL, which is not read: write the problem's start and goal as boards, as in 120453786")
+    } else if head.lines().chain([head]).any(has_letter_tiles) {
+        Some("has letters for tiles: write 1 for A, 2 for B and so on, and 0 for the blank")
+    } else {
+        None
+    }
+}
+
+fn add_once(list: &mut Vec<String>, item: String) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+#[inline]
+fn label(text: &str) -> Result<Label> {
+    ensure!(text.is_ascii() || !text.contains('\u{fffd}'), "the id is not UTF-8: save the file as UTF-8");
+    Ok(Label::new(text))
 }
 
 #[cfg(test)]

@@ -1,145 +1,174 @@
-//! The rows of a table.
+//! Tables: a header, and a row for each instance.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use std::io::{self, Read};
 
-use super::cells::Splitter;
-use super::header::{Header, plain};
-use super::line::id;
+use anyhow::{Result, ensure};
+use csv::StringRecord;
+
+use super::columns::{Roles, holds_board, plain};
 use super::lines::Lines;
-use super::looks::{has_tiles, resembles_board};
-use super::{Given, Parser};
-use crate::dataset::{Label, Record};
-use crate::puzzle::{Claim, Goal, Path, Size, notation};
+use super::title::{is_passed_over, without_comment};
+use super::{Account, Hints, Take};
 
-pub struct TableParser {
-    header: Header,
-    given: Given,
-    cells: Splitter,
-    records: u64,
+const DELIMITERS: [(u8, &str); 5] =
+    [(b',', "commas"), (b'\t', "tabs"), (b';', "semicolons"), (b'|', "bars"), (b' ', "spaces")];
+const TOTALS: [&str; 4] = ["total", "sum", "average", "mean"];
+
+pub struct Header {
+    delimiter: (u8, &'static str),
+    /// Its place among the rows, and the rows of the head.
+    place: usize,
+    rows: Vec<Vec<String>>,
 }
 
-impl Parser for TableParser {
-    fn next(&mut self, lines: &mut Lines) -> Result<Option<Record>> {
-        while lines.number < self.header.line {
-            lines.next()?;
-        }
-        while self.read_row(lines)? {
-            match self.record() {
-                Ok(record) => {
-                    self.records += 1;
-                    return Ok(Some(record));
-                }
-                Err(_) if self.is_no_instance() => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl TableParser {
-    pub fn new(header: Header, given: Given) -> Self {
-        Self { cells: Splitter::new(header.delimiter), header, given, records: 0 }
-    }
-
-    fn read_row(&mut self, lines: &mut Lines) -> Result<bool> {
-        let first = lines.number + 1;
-        while let Some(line) = lines.next()? {
-            // Stray quotation marks would otherwise swallow the rows between them.
-            let swallowed = self.cells.filled != (0, 0) && self.is_a_row(line);
-            let whole = self.cells.add_line(line);
-            lines.blamed = first;
-            ensure!(!swallowed, "a quotation mark is not closed before the next row");
-            if whole? {
-                return Ok(true);
-            }
-        }
-        lines.blamed = first;
-        ensure!(self.cells.filled == (0, 0), "a quotation mark is never closed");
-        Ok(false)
-    }
-
-    fn is_a_row(&self, line: &str) -> bool {
-        let quoted = line.split('"').next().unwrap_or(line);
-        let start = quoted.split(self.cells.delimiter).nth(self.header.start);
-        start.is_some_and(|cell| {
-            notation::Written::board_tiles(cell).is_ok_and(|board| board.tiles().len() > 4)
-        })
-    }
-
-    /// Whether the row is empty, repeats the header, or is a note or a total with no board in it.
-    fn is_no_instance(&self) -> bool {
-        let (cells, start) = (&self.cells, self.header.start);
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        let text = cells.iter().collect::<Vec<_>>().join(" ");
-        let names_total =
-            |cell| ["total", "sum", "average", "mean"].iter().any(|word| plain(cell).starts_with(word));
-        let is_total = cells.get(start).is_empty() && cells.iter().any(names_total);
-        let is_note = text.starts_with('#') || (filled == 1 && text.contains(char::is_alphabetic));
-        let is_ruler = !text.contains(char::is_alphanumeric);
-        is_ruler
-            || plain(cells.get(start)) == self.header.names[start]
-            || (is_note && !resembles_board(&text))
-            || (is_total && !cells.iter().any(has_tiles))
-    }
-
-    #[inline]
-    fn record(&self) -> Result<Record> {
-        let (header, cells) = (&self.header, &self.cells);
-        let cell =
-            |column: Option<usize>| column.map(|column| cells.get(column)).filter(|cell| !cell.is_empty());
-        ensure!(
-            (header.names.len()..cells.count).all(|column| cells.get(column).is_empty()),
-            "the row has {} cells and the header {}; a cell that holds the delimiter needs quotation marks",
-            cells.count,
-            header.names.len()
-        );
-        let size = cell(header.size).map_or(Ok(None), size)?.or(self.given.size);
-        let start = cells.get(header.start);
-        let start =
-            notation::parse(start, size).map_err(|error| anyhow!("the start `{start:.80}`: {error}"))?;
-        let goal = cell(header.goal).map(|text| {
-            let board = || Ok::<_, anyhow::Error>(text.parse::<Goal>()?.board(start.size())?);
-            board().map_err(|error| anyhow!("the goal `{text:.80}`: {error}"))
+impl Header {
+    /// The row that names the start's column or, failing that, the last row of names above the first board.
+    pub fn find(lines: &Lines, hints: &Hints) -> Option<Self> {
+        let start = plain(hints.start_column.as_deref().unwrap_or("start"));
+        let tables = DELIMITERS.map(|delimiter| {
+            let cells = |row: StringRecord| row.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
+            (
+                delimiter,
+                reader(&mut lines.head(), delimiter.0)
+                    .records()
+                    .map_while(Result::ok)
+                    .map(cells)
+                    .collect::<Vec<_>>(),
+            )
         });
-        Ok(Record {
-            id: cell(header.id).map_or_else(|| Ok(Label::number(self.records + 1)), id)?,
-            instance: self.given.instance(start, goal.transpose()?)?,
-            expected: expected(cell(header.length), cell(header.path))?,
+        let mut choices =
+            [true, false].into_iter().flat_map(|by_name| tables.iter().map(move |table| (by_name, table)));
+        choices.find_map(|(by_name, (delimiter, rows))| {
+            // Nothing like a board may stand above the header, where it would be lost.
+            let titles = rows
+                .iter()
+                .take_while(|row| {
+                    is_passed_over(&row.join(" "), 9) && !row.iter().any(|cell| holds_board(cell))
+                })
+                .count();
+            let first = rows[titles..].iter().find(|row| row.iter().any(|cell| holds_board(cell)));
+            let is_under = |names: &[String]| first.is_some_and(|row| (2..=names.len()).contains(&row.len()));
+            let is_names = |row: &[String]| {
+                row.iter().any(|cell| cell.contains(char::is_alphabetic))
+                    && row.iter().all(|cell| cell.parse::<f64>().is_err())
+            };
+            let mut places = (0..titles).filter(|&place| rows[place].len() > 1);
+            // Spaces part the words of titles and the tiles of boards too, so they need both signs.
+            let place = match (by_name, delimiter.0 == b' ') {
+                (true, is_spaced) => places.find(|&place| {
+                    rows[place].iter().any(|name| plain(name) == start)
+                        && (!is_spaced || first.is_some_and(|row| row.len() == rows[place].len()))
+                }),
+                (false, false) => places.rfind(|&place| is_names(&rows[place]) && is_under(&rows[place])),
+                (false, true) => None,
+            }?;
+            Some(Self { delimiter: *delimiter, place, rows: rows.clone() })
         })
     }
-}
 
-/// A size, or the side of a square board. A number of tiles or cells adds nothing to the board.
-#[inline]
-fn size(text: &str) -> Result<Option<Size>> {
-    Ok(match text.parse() {
-        Ok(8 | 9 | 15 | 16) => None,
-        Ok(side) => Some(Size::new(side, side)?),
-        Err(_) => Some(text.parse()?),
-    })
-}
-
-#[inline]
-fn expected(length: Option<&str>, path: Option<&str>) -> Result<Option<Claim>> {
-    let path = path.map(|text| {
-        let moves = text.parse::<Path>().or_else(|_| text.to_lowercase().parse());
-        moves.map_err(|error| anyhow!("the path `{text:.80}`: {error}"))
-    });
-    let path = path.transpose()?;
-    let Some(length) = length else { return Ok(path.map(Claim::Path)) };
-    if length.eq_ignore_ascii_case(Claim::UNSOLVABLE) {
-        ensure!(path.is_none(), "an unsolvable pair cannot have a path");
-        return Ok(Some(Claim::Unsolvable));
+    pub fn read(
+        &self,
+        lines: &mut Lines,
+        hints: &Hints,
+        account: &mut Account,
+        take: &mut Take,
+    ) -> Result<String> {
+        let names = &self.rows[self.place];
+        let roles = Roles::new(names, &self.rows[self.place + 1..], hints, account)?;
+        let (mut csv, mut row) = (reader(lines, self.delimiter.0), StringRecord::new());
+        let mut read = || -> Result<()> {
+            for place in 0.. {
+                if !csv.read_record(&mut row)? {
+                    break;
+                }
+                let cell = |column| row.get(column).unwrap_or("").trim();
+                match check_shape(&row, names.len(), self.delimiter.0).and_then(|()| roles.entry(cell)) {
+                    _ if place == self.place => {}
+                    Ok(entry) => take(entry)?,
+                    Err(error) => {
+                        let is_header = plain(cell(roles.start)) == plain(&names[roles.start]);
+                        ensure!(place < self.place || is_header || is_note(&row), error);
+                        account.passed_over += u64::from(row.iter().any(|cell| !cell.trim().is_empty()));
+                    }
+                }
+            }
+            Ok(())
+        };
+        if let Err(error) = read() {
+            // The reader runs ahead, so only an error of its own is at the latest line.
+            let line = row.position().filter(|_| !error.is::<csv::Error>()).map(csv::Position::line);
+            lines.blamed = line.unwrap_or(lines.blamed);
+            return Err(error);
+        }
+        Ok(format!("a table parted by {}", self.delimiter.1))
     }
-    // Data frames and spreadsheets may write a whole number as `22.0` or `2.2E+01`.
-    let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
-    let number = length.parse().ok().and_then(whole);
-    let number = number
-        .with_context(|| format!("the length `{length:.80}` is neither a whole number nor `unsolvable`"))?;
-    Ok(Some(match path {
-        Some(path) => Claim::counted(number, path),
-        None if number == 0 => Claim::Path(Path::new()),
-        None => Claim::Length(number),
-    }))
+}
+
+#[inline]
+fn check_shape(row: &StringRecord, columns: usize, delimiter: u8) -> Result<()> {
+    ensure!(
+        row.iter().skip(columns).all(|cell| cell.trim().is_empty()),
+        "the row has {} cells and the header {columns}; a cell that holds the delimiter needs quotation marks",
+        row.len()
+    );
+    // A stray quotation mark would otherwise swallow the rows after it.
+    let swallows = |cell: &str| {
+        cell.lines()
+            .skip(1)
+            .any(|line| line.split(char::from(delimiter)).any(|cell| cell.len() > 4 && holds_board(cell)))
+    };
+    ensure!(
+        !row.as_slice().contains('\n') || !row.iter().any(swallows),
+        "a quotation mark is not closed before the next row"
+    );
+    Ok(())
+}
+
+/// A row that has other cells may have lost its board, so it is no note unless it is a sentence or a total.
+fn is_note(row: &StringRecord) -> bool {
+    let text = row.iter().collect::<Vec<_>>().join(" ");
+    let is_sentence = |cell: &str| {
+        cell.trim() == text.trim() && cell.split_whitespace().count() > 2 && !cell.contains(char::is_numeric)
+    };
+    let is_alone = row.len() == 1 || row.iter().any(is_sentence);
+    let is_total = row.iter().any(|cell| TOTALS.contains(&plain(cell.trim_end_matches([':', 's'])).as_str()));
+    !without_comment(&text).contains(char::is_alphanumeric)
+        || (is_alone && is_passed_over(&text, 9))
+        || (is_total && !row.iter().any(|cell| cell.len() > 4 && holds_board(cell)))
+}
+
+fn reader(lines: &mut Lines, delimiter: u8) -> csv::Reader<Tidied<'_>> {
+    let tidied = Tidied { lines, delimiter: delimiter.into(), line: io::Cursor::default() };
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(tidied)
+}
+
+/// Lines as CSV has them: no spaces before a quotation mark, nor several for one delimiter.
+struct Tidied<'a> {
+    lines: &'a mut Lines,
+    delimiter: char,
+    line: io::Cursor<String>,
+}
+
+impl Read for Tidied<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.line.position() == self.line.get_ref().len() as u64 {
+            let Some(text) = self.lines.next().map_err(io::Error::other)? else { return Ok(0) };
+            self.line.set_position(0);
+            let (line, delimiter) = (self.line.get_mut(), self.delimiter);
+            line.clear();
+            if delimiter == ' ' {
+                *line = without_comment(text).split_whitespace().collect::<Vec<_>>().join(" ");
+            } else if text.contains(" \"") {
+                let cells = text
+                    .split(delimiter)
+                    .map(|cell| if cell.trim_start().starts_with('"') { cell.trim_start() } else { cell });
+                *line = cells.collect::<Vec<_>>().join(&delimiter.to_string());
+            } else {
+                line.push_str(text);
+            }
+            // An empty line would be skipped, and be taken for the line of the row after it.
+            line.push_str(if line.is_empty() { " \n" } else { "\n" });
+        }
+        self.line.read(buffer)
+    }
 }

@@ -5,7 +5,19 @@ use crate::dataset::{Columns, Label, Random};
 use crate::puzzle::Claim;
 
 fn read_with(bytes: &[u8], options: &Hints) -> Result<Vec<Record>> {
-    records(Box::new(std::io::Cursor::new(bytes.to_vec())), Path::new("f"), options)?.collect()
+    let mut read = Vec::new();
+    let mut take = |record| {
+        read.push(record);
+        Ok(())
+    };
+    records(
+        Box::new(std::io::Cursor::new(bytes.to_vec())),
+        "f",
+        options,
+        &mut Account::default(),
+        &mut take,
+    )?;
+    Ok(read)
 }
 
 /// The records as `id start goal [answer]`, or the error. `flags` may hold a goal, a size and a format.
@@ -15,7 +27,13 @@ fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
         flags().find_map(|flag| flag.parse().ok()),
         flags().find_map(|flag| flag.parse().ok().map(Goal::Named)),
     );
-    let options = Hints { size, goal, format: flags().find_map(Format::named), ..Hints::default() };
+    let options = Hints {
+        size,
+        goal,
+        pairs: flags().any(|flag| flag == "pairs"),
+        format: flags().find_map(Format::named),
+        ..Hints::default()
+    };
     let describe = |record: &Record| {
         let answer = record.expected.as_ref().map(|claim| format!(" [{claim}]")).unwrap_or_default();
         format!("{} {} {}{answer}", record.id, record.instance.start(), record.instance.goal())
@@ -36,6 +54,8 @@ fn tables_as_people_save_them() {
         "sep=\t\nMy puzzles, week 3\n\nstart\tgoal\n12X453786\tblank-last\nstart\tgoal\nX13425786\tblank-last\nThat is all\t\n\tTotal\t6\n",
         "\u{feff}note,start,goal\r\n\"two\r\nlines\", \"[1, 2, 0, 4, 5, 3, 7, 8, 6]\",123456780\r\n,\"0 1 3\n4 2 5\n7 8 6\",123456780,,\r\n",
         "| Start | Goal state | size |\n|---|---|---|\n| 120453786 | 123456780 | 8 |\n| 013425786 | 123456780 | 8 |\n| | Average | 3 |\n",
+        "id   start      goal\n1    120453786  123456780\n2    013425786  123456780\n",
+        "board,final\n120453786,123456780\n013425786,123456780\n",
         "Made,1/15/2024\nfrom,target\n120453786,123456780\n013425786,123456780\n",
         "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",10,123456780\n# next\n013/425/786,0,123456780\n",
     ] {
@@ -59,6 +79,10 @@ fn plain_text_as_people_type_it() {
         "1\n1 2 0\n4 5 3\n7 8 6\n2\n0 1 3\n4 2 5\n7 8 6\n",
         "Puzzle 1:\n+-+-+-+\n|1|2|.|\n+-+-+-+\n|4|5|3|\n+-+-+-+\n|7|8|6|\nPuzzle 2:\n[[0 1 3]\n [4 2 5]\n [7 8 6]]\n",
         "2\n120453786\n013425786\n",
+        "1 2 *\n4 5 3\n7 8 6\n\nb 1 3\n4 2 5\n7 8 6\n",
+        "1 2 - 4 5 3 7 8 6\n__ 1 3 4 2 5 7 8 6\n",
+        "1 2 9 4 5 3 7 8 6\n9 1 3 4 2 5 7 8 6\n",
+        "120453786\n// 123456708\n013425786\n",
         "t1,t2,t3,t4,t5,t6,t7,t8,t9\n1,2,0,4,5,3,7,8,6\n0,1,3,4,2,5,7,8,6\n",
     ] {
         assert_eq!(read(text, "blank-last"), TWO, "{text}");
@@ -79,6 +103,43 @@ fn plain_text_with_goals() {
     ] {
         assert_eq!(read(text, ""), TWO, "{text}");
     }
+}
+
+#[test]
+fn boards_take_turns_as_start_and_goal_only_when_asked() {
+    let text = "120453786\n123456780\n013425786\n123456780\n";
+    assert_eq!(read(text, "pairs"), TWO);
+    assert!(read(text, "").contains("--goal BOARD; --pairs"));
+    assert!(read(&text[..30], "pairs").contains("line 3: this start has no goal after it"));
+}
+
+#[test]
+fn json_and_positions() {
+    for text in [
+        r#"[{"start": "120453786", "goal": "blank-last"}, {"start": [0,1,3,4,2,5,7,8,6], "goal": "blank-last"}]"#,
+        r#"{"size": 3, "board": [[1,2,null],[4,5,3],[7,8,6]], "goal": [1,2,3,4,5,6,7,8,0]}
+           {"start": "013425786", "goal": "123456780"}"#,
+        r#"{"goal": "123456780", "puzzles": [[1,2,0,4,5,3,7,8,6], [0,1,3,4,2,5,7,8,6]]}"#,
+        "3 3\nstarting positions for each tile:\n2 0 1 5 3 4 8 6 7\ngoal positions:\n8 0 1 2 3 4 5 6 7\n\
+         3 3\nstarting positions for each tile:\n0 1 4 2 3 5 8 6 7\ngoal positions:\n8 0 1 2 3 4 5 6 7\n",
+    ] {
+        assert_eq!(read(text, ""), TWO, "{text}");
+    }
+    assert_eq!(read(r#"{"id": "a", "start": "1203", "length": 1}"#, "blank-last"), "a 12X3 123X [1]");
+    assert!(read("{\"start\": \"1203\"}\n{\"start\": \"1103\"}", "blank-last").contains("instance 2"));
+}
+
+#[test]
+fn hex_digits_are_tiles() {
+    assert!(read("123456789abcde0F\n", "blank-last").starts_with("1 1 2 3 4 5 6 7 8 9 10 11 12 13 14 X 15 "));
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    assert!(read(b"PK\x03\x04\0", "").contains("a workbook"));
+    assert!(read("(define (problem p)\n (:init (at t1 p1)))", "").contains("is PDDL"));
+    assert!(read("A B C\nD E F\nG H _\n", "").contains("letters for tiles"));
+    assert!(read("easy 123405\nhard 12345O\n", "blank-last 2x3").contains("line 2"));
 }
 
 #[test]
@@ -114,7 +175,7 @@ fn ids_are_kept() {
         ids("1 120453786\n102345 120453786\nPuzzle 9876543: 120453786\n"),
         "1; 102345; Puzzle 9876543"
     );
-    assert_eq!(ids("Puzzle 102345\n1 2 x\n4 5 3\n7 8 6\n"), "1");
+    assert_eq!(ids("Puzzle 1023\n1 2 x\n4 5 3\n7 8 6\n"), "1");
     assert_eq!(ids("10\n120\n453\n786\n20\n120\n453\n786\n"), "10; 20");
 }
 
@@ -141,6 +202,10 @@ fn utf_16_is_read_by_its_mark() {
 
 #[test]
 fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
+    let rows = (0..10).map(|row| {
+        (0..10).map(|column| ((10 * row + column + 1) % 100).to_string()).collect::<Vec<_>>().join(" ")
+    });
+    let ten = format!("10\n{}", rows.collect::<Vec<_>>().join("\n"));
     let five = "5\n1 2 3 4 5\n6 7 8 9 10\n11 12 13 14 15\n16 17 18 19 20\n21 22 23 24 0\n";
     for (text, line, cause) in [
         ("120453786\n12O453786\n", 2, "is not a tile"),
@@ -149,13 +214,19 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("(1,0,6,8,7,5,4,2)\n(1,0,6,8,7,5,4,2,3)\n", 1, "tile 3 is missing"),
         ("7 1 2 0 4 5 3 7 8 6\n8 1 2 0 4 5 3 7 6\n", 2, "8 cells"),
         ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
-        ("120453786 2\n", 1, "something other than a goal follows"),
+        ("120453786 2\n", 1, "these 2 words are no board"),
         ("start: 120453786 goal: 123456780\n", 1, "a board in its id"),
         ("easy: 123/456/708\nmedium: 123/405/788\n", 2, "tile 8 is repeated"),
         ("123 456 708\n123 405 786 (tricky)\n", 2, "`tricky` is not a tile"),
         ("a 120453786\nmid 1.23E+08\n", 2, "is not a tile"),
-        ("a 120453786\nmid 123-405-786\n", 2, "is not a tile"),
-        ("120453786\n123456789ABCDE0F\n", 2, "is not a tile"),
+        ("a 120453786\nmid 123-405-786\n", 2, "the blank is repeated"),
+        ("120453786\n123456789ABCDE0G\n", 2, "is not a tile"),
+        ("7\n120453786\n", 1, "the count is 7"),
+        ("name,start\neasy,120453786\nhard,\n", 3, "there are no tiles"),
+        ("name,start\neasy,120453786\n#N/A,#N/A\n", 3, "the start `#N/A`"),
+        ("4\n1 2 3 4\n5 6 7 8\n9 10 15 0\n", 2, "3 rows, where 4 were declared"),
+        ("1 4 0 1 3 8 6 2 7 12 5 10 15 13 9 11 14 15 48211\n", 1, "these 19 words are no board"),
+        (&ten, 2, "a 10x10 board is larger than the limit"),
         ("1 0 2\n3 4 5\n6 7 8 easy\n", 1, "`easy` is not a tile"),
         ("102\n345\n678 easy\n", 1, "`easy` is not a tile"),
         ("start,depth\n123/456/708,1\n123/4O5/786,\n", 3, "`4O5` is not a tile"),
@@ -166,7 +237,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("120453786\n1204\n120453786\n120453786\n", 2, "1204"),
         ("1 2 0\n4 5 3\n7 8 8\n1 2 0\n4 5 3\n7 8 6\n", 1, "tile 8 is repeated and tile 6 is missing"),
         ("1 2 0\n4 5 3\n7 8 6\n\n1 2 0\n4 5 3\n", 5, "this grid has 2 rows"),
-        ("3\n1 2 0\n4 5 3\n", 1, "the count is 3"),
+        ("3\n1 2 0\n4 5 3\n", 2, "2 rows, where 3 were declared"),
         ("1 2 0\n4 5 3\n7 8\n", 3, "7 8"),
         ("3\n120453786\n013425786\n", 1, "the count is 3, but the number of cases is 2"),
         (five, 2, "limit of 16 cells"),
@@ -176,7 +247,6 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("id,start\n1,1.2E+08\n", 2, "is not a tile"),
         ("id,start\n1,[1,2,0,4,5,3,7,8,6]\n", 2, "needs quotation marks"),
         ("start,note\n120453786,\"a\n013425786,b\"\n", 2, "not closed before the next row"),
-        ("start,note\n120453786,\"a\n", 2, "never closed"),
         ("size,start\n2x3,120453786\n", 2, "a 2x3 board has 6"),
         ("start,goal\n120453786,1230\n", 2, "the goal `1230`"),
         ("start,goal\n120453786,012345678\n", 2, "--goal is for files without goals"),
@@ -212,4 +282,48 @@ proptest! {
         let bytes = [columns.header().as_bytes(), &columns.rows(written.clone())].concat();
         prop_assert_eq!(read_with(&bytes, &Hints::default()).unwrap(), written);
     }
+
+    #[test]
+    fn a_spoilt_character_never_loses_an_instance(seed: u64, is_large: bool, slip in "[0-9A-Za-z_.,?]") {
+        let (mut random, side) = (Random::new(seed, 0), 3 + usize::from(is_large));
+        let boards = [(); 3].map(|()| random.board(Size::new(side, side).unwrap()));
+        let victim = random.below(3);
+        for (head, before, between, after) in LAYOUTS {
+            let write = |(place, board): (usize, &Board)| {
+                let mut text = if between.is_empty() { board.to_string() } else { board.grid().join(between) };
+                if place == victim {
+                    let tiles: Vec<_> = text.match_indices(char::is_alphanumeric).map(|(at, _)| at).collect();
+                    let at = tiles[seed as usize % tiles.len()];
+                    text.replace_range(at..=at, &slip);
+                }
+                format!("{}{text}{after}", before.replace('@', &(place + 1).to_string()))
+            };
+            let text = head.to_owned() + &boards.iter().enumerate().map(write).collect::<String>();
+            let hints = Hints { goal: "blank-last".parse().ok(), ..Hints::default() };
+            if let Ok(records) = read_with(text.as_bytes(), &hints) {
+                let is_kept = |(place, record): (usize, &Record)| place == victim || record.instance.start() == boards[place];
+                prop_assert!(records.len() == 3 && records.iter().enumerate().all(is_kept), "{text}");
+
+            } else {
+                let clean = |board: &Board| text.contains(&board.grid().join(between)) || text.contains(&board.to_string());
+                prop_assert!(!boards.iter().all(clean), "a clean file was refused: {text}");
+            }
+        }
+    }
 }
+
+/// A file's head, and the text before a board, between its rows and after it. `@` stands for its number.
+const LAYOUTS: [(&str, &str, &str, &str); 12] = [
+    ("", "", "", "\n"),
+    ("3\n", "", "/", "\n"),
+    ("", "@ ", "", "\n"),
+    ("", "hard ", "", "\n"),
+    ("My puzzles\n", "Test @: ", " ", "\n"),
+    ("", "", "\n", "\n"),
+    ("", "Puzzle @\n", "\n", "\n\n"),
+    ("", "@\n", "\n", "\n"),
+    ("id,start\n", "@,", "", "\n"),
+    ("board;note\n", "", " ", ";easy\n"),
+    ("start\n", "", "", "\n"),
+    ("", "{\"start\": \"", "/", "\"}\n"),
+];

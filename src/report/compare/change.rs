@@ -4,8 +4,8 @@ use crate::check::Status;
 use crate::dataset::{Label, printable};
 use crate::puzzle::Promise;
 use crate::report::stats::paired::Paired;
-use crate::report::units::counted;
 use crate::store::{Manifest, Profile, Row};
+use crate::units::counted;
 
 /// More nodes than this share of the old run's fail the comparison.
 const NODE_TOLERANCE: f64 = 0.01;

@@ -12,8 +12,8 @@ pub use slowdown::{Gate, Slowdown};
 
 use super::Grid;
 use super::stats::paired::Ratio;
-use super::units::{count, figures};
 use crate::store::{Manifest, Row, Rows};
+use crate::units::{count, figures};
 
 pub struct Comparison {
     old: Manifest,

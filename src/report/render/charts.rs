@@ -3,7 +3,7 @@
 use super::chart::{Axis, Chart, Pen, Plot, Point, Series};
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
 use crate::report::stats::tally::Means;
-use crate::report::units::{count_tick, time_tick};
+use crate::units::{count_tick, time_tick};
 
 const DEPTH: Axis = Axis { title: "optimal length", logarithmic: false, label: count_tick, finest: 0 };
 const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, label: time_tick, finest: 0 };

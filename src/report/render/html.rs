@@ -10,9 +10,9 @@ use crate::dataset::printable;
 use crate::puzzle::Board;
 use crate::report::stats::summary::DatasetSummary;
 use crate::report::stats::tally::Tally;
-use crate::report::units::{count, counted, time};
 use crate::report::{Grade, Grid, Summary};
 use crate::store::{Manifest, Row};
+use crate::units::{count, counted, time};
 
 pub fn render(summary: &Summary, charts: &[Vec<Chart>]) -> String {
     let verdict = summary.verdict();
@@ -153,6 +153,7 @@ fn method(run: &Manifest) -> Markup {
             dt { "Promises" } dd { (promises.join(", ")) }
             dt { "Limits" } dd { @if limits.is_empty() { "none but the machine's memory" } @else { (limits.join(", ")) } }
             @if let Some(shard) = run.shard { dt { "Shard" } dd { (shard) } }
+            @for line in &run.reading { dt { "Input" } dd { (line) } }
             @for dataset in &run.datasets {
                 dt { "Dataset" } dd { (dataset.name) ", " (counted(dataset.instances, "instance")) ", digest " code { (printable(&dataset.digest)) } }
             }

@@ -7,7 +7,7 @@ use crate::report::stats::paired::Ratio;
 use crate::report::stats::ranking::Standing;
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
 use crate::report::stats::tally::Tally;
-use crate::report::units::{count, counted, figures, time};
+use crate::units::{count, counted, figures, time};
 
 /// A column's name, and how to fill it.
 type Field<'a> = (&'static str, &'a dyn Fn(&Standing) -> Option<String>);

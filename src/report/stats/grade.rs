@@ -3,7 +3,7 @@
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::check::Witness;
-use crate::report::units::{count, counted};
+use crate::units::{count, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {

@@ -1,6 +1,6 @@
 //! The ratio of two totals over the same instances, with its 95% interval.
 
-use crate::report::units::figures;
+use crate::units::figures;
 
 /// Measurements are dealt into this many buckets, which stand in for them, so that memory is bounded.
 const BUCKETS: usize = 256;

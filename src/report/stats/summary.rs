@@ -11,8 +11,8 @@ use super::tally::Tally;
 use crate::check::Status;
 use crate::dataset::Label;
 use crate::puzzle::Promise;
-use crate::report::units::counted;
 use crate::store::{Manifest, Profile, Row, Rows};
+use crate::units::counted;
 
 /// How many failed instances are kept, to be drawn.
 const MOST_FAILURES: usize = 10;

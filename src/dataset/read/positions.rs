@@ -1,0 +1,42 @@
+//! The format of Ethan Burns's `search`: the width and the height, then the cell of each tile in the start
+//! and in the goal, the blank first.
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::lines::Lines;
+use super::{Entry, Take};
+use crate::puzzle::{Board, Size};
+
+const CAPTIONS: [&str; 2] = ["starting positions for each tile:", "goal positions:"];
+
+pub fn fits(head: &str) -> bool {
+    head.contains(CAPTIONS[0])
+}
+
+pub fn read(lines: &mut Lines, take: &mut Take) -> Result<String> {
+    let mut numbers = Vec::new();
+    while let Some(line) = lines.next()? {
+        for word in line.split_whitespace().filter(|_| !CAPTIONS.contains(&line.trim())) {
+            numbers.push(word.parse::<usize>().map_err(|_| anyhow!("`{word:.40}` is no position"))?);
+        }
+        let [columns, rows, cells @ ..] = &numbers[..] else { continue };
+        let size = Size::new(*rows, *columns).with_context(|| format!("a {rows}x{columns} board"))?;
+        if cells.len() == 2 * size.cells() {
+            let [start, goal] = [&cells[..size.cells()], &cells[size.cells()..]].map(|cells| {
+                let tile = |cell| {
+                    cells
+                        .iter()
+                        .position(|&other| other == cell)
+                        .with_context(|| format!("no tile is in cell {cell}"))
+                };
+                let tiles =
+                    (0..size.cells()).map(|cell| Ok(tile(cell)? as u8)).collect::<Result<Vec<_>>>()?;
+                Ok::<_, anyhow::Error>(Board::new(size, &tiles)?)
+            });
+            take(Entry { id: None, start: start?, goal: Some(goal?), expected: None })?;
+            numbers.clear();
+        }
+    }
+    ensure!(numbers.is_empty(), "the positions do not make a whole start and goal");
+    Ok("the cell of each tile".to_owned())
+}
