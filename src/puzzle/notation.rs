@@ -119,7 +119,7 @@ impl Written {
             if word.text.len() > 2 || (fills_row && word.text.len() > 1) {
                 written.push_digits(word.text)?;
             } else {
-                written.push(tile(word.text), word.text)?;
+                written.push([tile(word.text)].into_iter(), word.text)?;
             }
         }
         Ok(written)
@@ -165,19 +165,21 @@ impl Written {
     fn push_digits(&mut self, word: &str) -> Result<(), BoardError> {
         self.row_starts |= 1 << self.tiles.len();
         self.run_together = true;
-        if let Some(not_a_digit) = word.bytes().find(|&character| digit(character).is_none()) {
-            return self.push(digit(not_a_digit), word);
-        }
-        word.bytes().try_for_each(|character| self.push(digit(character), word))
+        self.push(word.bytes().map(digit), word)
     }
 
     #[inline]
-    fn push(&mut self, tile: Option<u8>, word: &str) -> Result<(), BoardError> {
-        let tile = tile.ok_or_else(|| BoardError::NotATile(word.chars().take(40).collect()))?;
-        if self.tiles.len() == MAX_CELLS {
+    fn push(
+        &mut self,
+        tiles: impl ExactSizeIterator<Item = Option<u8>> + Clone,
+        word: &str,
+    ) -> Result<(), BoardError> {
+        if tiles.clone().any(|tile| tile.is_none()) {
+            return Err(BoardError::NotATile(word.chars().take(40).collect()));
+        } else if self.tiles.len() + tiles.len() > MAX_CELLS {
             return Err(SizeError::TooLarge.into());
         }
-        self.tiles.push(tile);
+        self.tiles.extend(tiles.map(Option::unwrap_or_default));
         Ok(())
     }
 

@@ -12,7 +12,9 @@ use super::{Account, Hints, Take};
 /// Boards may stand in braces too, but not with a name first.
 pub fn fits(name: &str, head: &str) -> bool {
     let start: String = head.chars().filter(|c| !c.is_whitespace()).take(3).collect();
-    start.trim_start_matches('[').starts_with("{\"") || name.to_lowercase().ends_with(".json")
+    start.trim_start_matches('[').starts_with("{\"")
+        || head.contains("\n{\"")
+        || name.to_lowercase().ends_with(".json")
 }
 
 pub fn read(lines: &mut Lines, hints: &Hints, account: &mut Account, take: &mut Take) -> Result<String> {
@@ -67,6 +69,7 @@ fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.trim().to_owned(),
-        value => value.to_string().replace("null", "0"),
+        // Arrays from numerical libraries have tiles such as `4.0`.
+        value => value.to_string().replace("null", "0").replace(".0,", ",").replace(".0]", "]"),
     }
 }

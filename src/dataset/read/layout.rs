@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use smallvec::SmallVec;
 
 use super::lines::Lines;
 use super::title::{is_letter, is_no_id, is_passed_over, without_comment};
@@ -95,7 +96,12 @@ impl Layout {
         match () {
             () if self.has_grids && lines().next() == Some(&cells.to_string()) => 3,
             () if self.has_grids => {
-                2 * usize::from(cells == width(second) && !is_usual(cells) && !is_usual(cells.max(1) - 1))
+                2 * usize::from(
+                    cells == width(second)
+                        && [1, cells].contains(&notation::words(first).count())
+                        && !is_usual(cells)
+                        && !is_usual(cells.max(1) - 1),
+                )
             }
             () if goal.is_some_and(|goal| width(goal).abs_diff(cells) > 1)
                 || (self.id_words > 0 && self.has_pairs) =>
@@ -142,10 +148,9 @@ impl Layout {
             return Some((id, boards, None));
         }
         let (start, goal) = boards.split_once("->").or_else(|| {
-            let words = notation::words(boards).count();
-            Some(boards.split_at(
-                notation::words(boards).nth(words / 2).filter(|_| words.is_multiple_of(2))?.span.start,
-            ))
+            let starts: SmallVec<[_; 2 * MAX_CELLS]> =
+                notation::words(boards).map(|word| word.span.start).collect();
+            Some(boards.split_at(*starts.get(starts.len() / 2).filter(|_| starts.len().is_multiple_of(2))?))
         })?;
         Some((id, start, Some(goal)))
     }

@@ -119,7 +119,7 @@ fn json_and_positions() {
         r#"[{"start": "120453786", "goal": "blank-last"}, {"start": [0,1,3,4,2,5,7,8,6], "goal": "blank-last"}]"#,
         r#"{"size": 3, "board": [[1,2,null],[4,5,3],[7,8,6]], "goal": [1,2,3,4,5,6,7,8,0]}
            {"start": "013425786", "goal": "123456780"}"#,
-        r#"{"goal": "123456780", "puzzles": [[1,2,0,4,5,3,7,8,6], [0,1,3,4,2,5,7,8,6]]}"#,
+        r#"{"goal": "123456780", "puzzles": [[1,2,0,4,5,3,7,8,6], [0.0,1.0,3.0,4.0,2.0,5.0,7.0,8.0,6.0]]}"#,
         "3 3\nstarting positions for each tile:\n2 0 1 5 3 4 8 6 7\ngoal positions:\n8 0 1 2 3 4 5 6 7\n\
          3 3\nstarting positions for each tile:\n0 1 4 2 3 5 8 6 7\ngoal positions:\n8 0 1 2 3 4 5 6 7\n",
     ] {
