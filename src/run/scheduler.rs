@@ -265,7 +265,8 @@ impl Open {
             let batches = (from..).step_by(len).zip(column[from..].chunks(len));
             waiting.extend(batches.filter(|(_, batch)| is_due(batch, self.pass)).map(|(first, _)| first));
             // An easy instance takes longer in the caches that a hard one leaves, so like goes with like. The
-            // direction alternates, or the same instances would pay for a solver's growing and shrinking buffers.
+            // direction alternates and equals are shuffled, or in every pass the same instances would pay for a
+            // solver's growing and shrinking buffers.
             if self.pass > 1 {
                 let work = |passes: &Passes| {
                     passes
@@ -274,6 +275,7 @@ impl Open {
                         .map_or(0, |attempt| attempt.counters.generated.max(attempt.counters.expanded))
                 };
                 let direction = if self.pass.is_multiple_of(2) { 1 } else { -1 };
+                Random::new(self.chunk.first, self.pass as u64).shuffle(waiting.make_contiguous());
                 waiting
                     .make_contiguous()
                     .sort_by_key(|&first| direction * work(&column[first]).leading_zeros().cast_signed());
