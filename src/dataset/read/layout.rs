@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use smallvec::SmallVec;
 
 use super::lines::Lines;
-use super::title::{is_letter, is_no_id, is_passed_over, without_comment};
+use super::title::{TITLE_HINT, is_letter, is_no_id, is_passed_over, without_comment};
 use super::{Entry, Hints, label, text};
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{BoardError, MAX_CELLS, Size};
@@ -181,6 +181,11 @@ fn explain(error: BoardError, text: &str) -> anyhow::Error {
     let holds_board =
         notation::words(text).any(|word| word.text.len() > 5 && Written::board_tiles(word.text).is_ok());
     match error {
+        BoardError::NotATile(ref word)
+            if !holds_board && text.starts_with(word) && word.chars().all(is_letter) =>
+        {
+            anyhow!("{error}{TITLE_HINT}")
+        }
         BoardError::NotATile(_) if !holds_board && numbers <= MAX_CELLS => error.into(),
         _ if numbers > MAX_CELLS && side * side == numbers => too_large(side, side),
         _ if (holds_board && numbers > 1)

@@ -10,13 +10,17 @@ use crate::puzzle::{Board, Size};
 const CAPTIONS: [&str; 2] = ["starting positions for each tile:", "goal positions:"];
 
 pub fn fits(head: &str) -> bool {
-    head.contains(CAPTIONS[0])
+    head.split(['\r', '\n']).any(|line| says(line, CAPTIONS[0]))
+}
+
+fn says(line: &str, caption: &str) -> bool {
+    line.split_whitespace().eq(caption.split(' '))
 }
 
 pub fn read(lines: &mut Lines, take: &mut Take) -> Result<String> {
     let mut numbers = Vec::new();
     while let Some(line) = lines.next()? {
-        for word in line.split_whitespace().filter(|_| !CAPTIONS.contains(&line.trim())) {
+        for word in line.split_whitespace().filter(|_| !CAPTIONS.iter().any(|caption| says(line, caption))) {
             numbers.push(word.parse::<usize>().map_err(|_| anyhow!("`{word:.40}` is no position"))?);
         }
         let [columns, rows, cells @ ..] = &numbers[..] else { continue };

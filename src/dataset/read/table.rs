@@ -7,7 +7,7 @@ use csv::StringRecord;
 
 use super::columns::{Roles, holds_board, plain};
 use super::lines::Lines;
-use super::title::{is_passed_over, without_comment};
+use super::title::{TITLE_HINT, is_letter, is_passed_over, without_comment};
 use super::{Account, Hints, Take};
 
 const DELIMITERS: [(u8, &str); 5] =
@@ -40,10 +40,13 @@ impl Header {
             [true, false].into_iter().flat_map(|by_name| tables.iter().map(move |table| (by_name, table)));
         choices.find_map(|(by_name, (delimiter, rows))| {
             // Nothing like a board may stand above the header, where it would be lost.
+            let is_title = |row: &[String]| is_passed_over(&row.join(" "), 9);
+            let is_like_board =
+                |row: &[String]| row.iter().chain([&row.join(" ")]).any(|text| holds_board(text));
             let titles = rows
                 .iter()
                 .take_while(|row| {
-                    is_passed_over(&row.join(" "), 9) && !row.iter().any(|cell| holds_board(cell))
+                    !is_like_board(row) && (is_title(row) || (by_name && row[0].starts_with(is_letter)))
                 })
                 .count();
             let first = rows[titles..].iter().find(|row| row.iter().any(|cell| holds_board(cell)));
@@ -52,7 +55,7 @@ impl Header {
                 row.iter().any(|cell| cell.contains(char::is_alphabetic))
                     && row.iter().all(|cell| cell.parse::<f64>().is_err())
             };
-            let mut places = (0..titles).filter(|&place| rows[place].len() > 1);
+            let mut places = (0..titles).filter(|&place| rows[place].len() > 1 && is_title(&rows[place]));
             // Spaces part the words of titles and the tiles of boards too, so they need both signs.
             let place = match (by_name, delimiter.0 == b' ') {
                 (true, is_spaced) => places.find(|&place| {
@@ -87,7 +90,12 @@ impl Header {
                     Ok(entry) => take(entry)?,
                     Err(error) => {
                         let is_header = plain(cell(roles.start)) == plain(&names[roles.start]);
-                        ensure!(place < self.place || is_header || is_note(&row), error);
+                        let hint = if row.iter().any(|cell| cell.contains(char::is_numeric)) {
+                            ""
+                        } else {
+                            TITLE_HINT
+                        };
+                        ensure!(place < self.place || is_header || is_note(&row), "{error:#}{hint}");
                         account.passed_over += u64::from(row.iter().any(|cell| !cell.trim().is_empty()));
                     }
                 }

@@ -56,6 +56,7 @@ fn tables_as_people_save_them() {
         "| Start | Goal state | size |\n|---|---|---|\n| 120453786 | 123456780 | 8 |\n| 013425786 | 123456780 | 8 |\n| | Average | 3 |\n",
         "id   start      goal\n1    120453786  123456780\n2    013425786  123456780\n",
         "board,final\n120453786,123456780\n013425786,123456780\n",
+        "Assignment 3, CS 4100 Fall 2024\nstart,goal\n120453786,123456780\n013425786,123456780\n",
         "Made,1/15/2024\nfrom,target\n120453786,123456780\n013425786,123456780\n",
         "# made by hand\npuzzle,nodes,goal\n\"(1,2,0,4,5,3,7,8,6)\",10,123456780\n# next\n013/425/786,0,123456780\n",
     ] {
@@ -221,8 +222,9 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("a 120453786\nmid 1.23E+08\n", 2, "is not a tile"),
         ("a 120453786\nmid 123-405-786\n", 2, "the blank is repeated"),
         ("120453786\n123456789ABCDE0G\n", 2, "is not a tile"),
+        ("Student 20231234\n120453786\n", 1, "put # before it"),
         ("7\n120453786\n", 1, "the count is 7"),
-        ("name,start\neasy,120453786\nhard,\n", 3, "there are no tiles"),
+        ("name,start\neasy,120453786\nhard,\n", 3, "put # before it"),
         ("name,start\neasy,120453786\n#N/A,#N/A\n", 3, "the start `#N/A`"),
         ("4\n1 2 3 4\n5 6 7 8\n9 10 15 0\n", 2, "3 rows, where 4 were declared"),
         ("1 4 0 1 3 8 6 2 7 12 5 10 15 13 9 11 14 15 48211\n", 1, "these 19 words are no board"),

@@ -2,6 +2,8 @@
 
 use crate::puzzle::notation;
 
+pub const TITLE_HINT: &str = "; if the line is a title or a note, put # before it";
+
 /// Whether a line is a ruler, a comment or a title.
 ///
 /// A title has a word in it, and too few digits to be a board of `cells` cells with a slip in it.
