@@ -54,6 +54,7 @@ pub fn choose(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
             (Some(error), line, boards) => {
                 // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
                 if let Some(&BoardError::AmbiguousSize(_, size)) = error.downcast_ref()
+                    && fitting.is_none()
                     && try_on_head(Layout { size: Some(size), ..layout }).0.is_none()
                 {
                     return Ok(layout);
@@ -144,7 +145,10 @@ impl Layout {
                 (Some(line[first.span.start..last.span.end].trim_end_matches('.')), &line[last.span.end..])
             }
         };
-        if !self.has_pairs {
+        if boards.starts_with('/') {
+            // That was the first row of a board, and no id.
+            return None;
+        } else if !self.has_pairs {
             return Some((id, boards, None));
         }
         let (start, goal) = boards.split_once("->").or_else(|| {

@@ -150,6 +150,12 @@ fn a_first_row_that_is_a_board_of_its_own_is_still_a_row() {
         assert_eq!(read(text, "blank-first"), format!("1 {solved} {solved}"));
     }
     assert_eq!(read("0 1 2\n3 4 5\n6 7 8\n", "blank-first"), "1 X12345678 X12345678");
+    assert_eq!(read("2\n 0  3 \n 2  1 \n", "blank-last"), "1 X321 123X");
+    assert_eq!(read("8 1 2 4 3 6 5 7 0\n", "blank-last"), "1 81243657X 12345678X");
+    assert_eq!(read("2\n2 x\n3 1\n5 4\n4 x\n1 2\n3 5\n", "blank-last"), "1 2X3154 12345X; 2 4X1235 12345X");
+    assert!(read("1 2 3 4\n5 6 7 8\n9 10 15 11\n13 14 0 12\n", "blank-last").contains(" 8 9 10 15 11 13 "));
+    assert_eq!(read("Test case 11\n120\n453\n786\nTest case 12\n0 1 3\n4 2 5\n7 8 6\n", "blank-last"), TWO);
+    assert_eq!(read("087/453/216\n", "blank-last"), "1 X87453216 12345678X");
     assert_eq!(read("2 x 3\n1 4 5\n", "blank-last"), "1 2X3145 12345X");
     assert_eq!(read("0 1 2 3\n3 2 1 0\n", "blank-first"), "1 X123 X123; 2 321X X123");
     assert_eq!(read("0 1 2\n3 4 5\n5 4 3\n2 1 0\n", "blank-first"), "1 X12345 X12345; 2 54321X X12345");
@@ -239,7 +245,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("120453786\n1204\n120453786\n120453786\n", 2, "1204"),
         ("1 2 0\n4 5 3\n7 8 8\n1 2 0\n4 5 3\n7 8 6\n", 1, "tile 8 is repeated and tile 6 is missing"),
         ("1 2 0\n4 5 3\n7 8 6\n\n1 2 0\n4 5 3\n", 5, "this grid has 2 rows"),
-        ("3\n1 2 0\n4 5 3\n", 2, "2 rows, where 3 were declared"),
+        ("3\n1 2 0\n4 5 3\n", 1, "the count is 3"),
         ("1 2 0\n4 5 3\n7 8\n", 3, "7 8"),
         ("3\n120453786\n013425786\n", 1, "the count is 3, but the number of cases is 2"),
         (five, 2, "limit of 16 cells"),

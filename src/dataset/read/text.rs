@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::layout::{Layout, too_large, width};
 use super::lines::Lines;
-use super::title::{is_passed_over, names_goal, without_comment};
+use super::title::{is_letter, is_passed_over, names_goal, without_comment};
 use super::{Entry, Hints, Take};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
@@ -63,10 +63,7 @@ pub fn read(lines: &mut Lines, layout: Layout, hints: &Hints, take: &mut Take) -
         let mut found = text.entry()?;
         let is_first = instances == 0 && waiting.is_none() && common_goal.is_none();
         // With no goal given, a count above one-word boards is hdu3567's input.
-        alternates |= is_first
-            && hints.goal().is_none()
-            && text.count.is_some()
-            && text.current.value.len() == Size::EIGHT.cells();
+        alternates |= is_first && hints.goal().is_none() && text.count.is_some() && text.is_like_hdu3567();
         let is_goal = |(next, is_named): &mut (At<Entry>, bool)| {
             next.value.goal.is_none() && (*is_named || (alternates && waiting.is_some()))
         };
@@ -211,7 +208,9 @@ impl Text<'_> {
             .filter(|number| number.value == columns as u64 && !self.layout.is_numbered)
             .map(|_| columns);
         let like_latest = self.latest.map(|(size, _)| size).filter(|size| size.columns() == columns);
-        let declared = size.map(Size::rows).or(square).or(like_latest.map(Size::rows));
+        // Above the first grid, the number may as well be the file's count.
+        let declared =
+            size.map(Size::rows).or(square.filter(|_| self.latest.is_some())).or(like_latest.map(Size::rows));
         let mut rows = 1;
         let is_row = |line: &str| !line.is_empty() && (width(line) == columns || !is_passed_over(line, 4));
         while is_row(&self.next.value)
@@ -222,6 +221,7 @@ impl Text<'_> {
             rows += 1;
         }
         self.lines.blamed = first;
+        let declared = declared.or(square.filter(|&due| rows < due && Written::board_tiles(&text).is_err()));
         if let Some(due) = declared.filter(|&due| due != rows) {
             bail!("this grid has {rows} rows, where {due} were declared or are in the grid before it");
         }
@@ -246,7 +246,13 @@ impl Text<'_> {
             next.bytes().take(columns).filter_map(notation::digit).max()
         };
         width(next) >= columns
-            && highest.is_some_and(|tile| (rows * columns + 1..=(rows + 1) * columns).contains(&tile.into()))
+            && highest.is_some_and(|tile| (rows * columns + 1..100).contains(&tile.into()))
+            && !(next.starts_with(is_letter) && is_passed_over(next, 9))
+    }
+
+    /// Whether the current line is a 3x3 board in one word.
+    fn is_like_hdu3567(&self) -> bool {
+        notation::words(&self.current.value).next().is_some_and(|word| word.text.len() == Size::EIGHT.cells())
     }
 
     /// Settles what the number above a board is: its id, its side, or the file's count.
@@ -255,7 +261,7 @@ impl Text<'_> {
         // Above one-word boards it is a judge's count, even if that happens to be 3.
         let is_side = |number: u64| {
             [size.rows(), size.columns()] == [number as usize; 2]
-                && (self.latest.is_some() || self.current.value.len() != size.cells())
+                && (self.latest.is_some() || !self.is_like_hdu3567())
         };
         match number {
             Some(number) if self.layout.is_numbered => return Ok(Some(Label::number(number.value))),

@@ -20,8 +20,8 @@ pub fn is_passed_over(line: &str, cells: usize) -> bool {
         .windows(3)
         .any(|row| row.iter().all(|word| word.parse::<u8>().is_ok()));
     let has_few_digits = !is_like_row
-        && in_numbers < (cells - 2).min(7)
-        && words().all(|word| digits(word) < (cells - 2).min(5));
+        && in_numbers < (cells - 2).clamp(3, 7)
+        && words().all(|word| digits(word) < (cells - 2).clamp(3, 5));
     !line.contains(char::is_alphanumeric) || (letters > 1 && has_few_digits && !is_spreadsheet_error(line))
 }
 
