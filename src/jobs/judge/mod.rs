@@ -69,7 +69,8 @@ pub struct Reach {
 struct Score {
     cases: u64,
     longer: u64,
-    distinct: HashSet<Instance>,
+    /// Kept only where the reach is to be worked out.
+    distinct: Option<HashSet<Instance>>,
     /// With its batch, and its place in that.
     failure: Option<(Failure, Vec<Instance>, usize)>,
 }
@@ -84,7 +85,9 @@ impl Sink for Score {
                 return Ok(ControlFlow::Break(()));
             }
             self.cases += 1;
-            self.distinct.insert(checked.evidence.record.instance.canonical());
+            if let Some(distinct) = &mut self.distinct {
+                distinct.insert(checked.evidence.record.instance.canonical());
+            }
             let length = checked.attempt(0).0.outcome.claim().and_then(Claim::length);
             self.longer += u64::from(length > checked.evidence.optimal());
         }
@@ -123,19 +126,21 @@ impl Judge<'_> {
         self.setup.progress.begin("judging", count.unwrap_or(0));
         let (goals, stop, started) =
             (&self.goals().iter().collect::<Vec<_>>(), &self.program.stop, Instant::now());
-        let mut score = Score::default();
+        let has_reach = has_table(self.format.size) && self.amount != Amount::All;
+        let mut score = Score { distinct: has_reach.then(HashSet::new), ..Score::default() };
         let seen = Pipeline { entrants, policy: Policy::Checking, goals, setup: self.setup, stop }
             .run(records.map(Ok), &mut score)?;
         let Score { cases, longer, distinct, failure } = score;
-        let (elapsed, is_small) = (started.elapsed(), has_table(self.format.size));
-        let reach = (failure.is_none() && is_small).then(|| self.all()).transpose()?.map(|all| {
-            let all: u64 = all.iter().map(Generator::count).sum();
-            Reach {
+        let elapsed = started.elapsed();
+        let reach = distinct.filter(|_| failure.is_none()).map(|distinct| -> Result<_> {
+            let all: u64 = self.all()?.iter().map(Generator::count).sum();
+            Ok(Reach {
                 distinct: distinct.len() as u64,
                 all,
                 time_for_all: elapsed.mul_f64(all as f64 / cases.max(1) as f64),
-            }
+            })
         });
+        let reach = reach.transpose()?;
         let source = &entrants[0].source;
         let counterexample =
             failure.map(|(failure, batch, place)| self.shrink(batch, place, failure)).transpose()?;
