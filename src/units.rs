@@ -1,4 +1,4 @@
-//! Numbers for people to read.
+//! Numbers as people read and write them.
 
 /// About three significant figures, and two below 1.
 pub fn figures(value: f64) -> String {
@@ -47,6 +47,14 @@ pub fn time_tick(nanoseconds: f64) -> String {
 pub fn count_tick(number: f64) -> String {
     let (value, unit) = scaled(number, &["", "k", "M", "G", "T"]);
     format!("{}{unit}", (value * 100.0).round() / 100.0)
+}
+
+/// Reads a whole number that may be written as `22.0` or `1e6`.
+pub fn whole_number(text: &str) -> Option<u64> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0)
+        .map(|number| number as u64)
 }
 
 #[cfg(test)]

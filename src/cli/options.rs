@@ -13,6 +13,7 @@ use crate::dataset::{FORMATS, Format, LINES};
 use crate::puzzle::{Goal, Size};
 use crate::search::Limits;
 use crate::search::heuristic::pattern::CACHE_VARIABLE;
+use crate::units::whole_number;
 
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
@@ -74,11 +75,11 @@ impl LimitOptions {
 pub fn count(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
     move |text| {
         let text = text.replace('_', "");
-        let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
+
         let count = text
             .parse()
             .ok()
-            .or_else(|| whole(text.parse().ok()?))
+            .or_else(|| whole_number(&text))
             .context("write a whole number, as in 500 or 1e6")?;
         ensure!(range.contains(&count), "it must be from {} to {}", range.start(), range.end());
         Ok(count)

@@ -6,6 +6,7 @@ use super::title::names_goal;
 use super::{Account, Entry, Hints, add_once, label};
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{BoardError, Claim, Goal, Path, Size};
+use crate::units::whole_number;
 
 pub struct Roles {
     pub start: usize,
@@ -132,8 +133,8 @@ fn expected(length: Option<&str>, path: Option<&str>) -> Result<Option<Claim>> {
         return Ok(Some(Claim::Unsolvable));
     }
     // Data frames and spreadsheets may write a whole number as `22.0` or `2.2E+01`.
-    let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as u64);
-    let number = length.parse().ok().and_then(whole);
+
+    let number = whole_number(length);
     let number = number
         .with_context(|| format!("the length `{length:.80}` is neither a whole number nor `unsolvable`"))?;
     Ok(Some(match path {

@@ -34,6 +34,7 @@ pub fn choose(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
         // The end of the head may cut a grid or a pair in two, and is not where a count holds.
         (read.err().filter(|_| !(head.is_cut && head.is_at_end())), head.blamed, boards)
     };
+    let (is_cut, head) = (lines.head().is_cut, lines.head().text());
     let (mut fitting, mut closest) = (None::<(Layout, Vec<_>)>, None);
     for layout in Layout::all(hints.size()) {
         match try_on_head(layout) {
@@ -41,11 +42,8 @@ pub fn choose(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
             (Some(_), _, boards) if layout.is_numbered && boards.len() < 2 => {}
             (None, _, boards) => {
                 let (first, theirs) = fitting.get_or_insert((layout, boards.clone()));
-                let agree = if lines.head().is_cut {
-                    theirs.iter().zip(&boards).all(|(a, b)| a == b)
-                } else {
-                    *theirs == boards
-                };
+                let agree =
+                    if is_cut { theirs.iter().zip(&boards).all(|(a, b)| a == b) } else { *theirs == boards };
                 ensure!(
                     agree,
                     "it can be read as {first} or as {layout}, which differ: give --size, or a header with `start` above the boards"
@@ -59,7 +57,7 @@ pub fn choose(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
                 {
                     return Ok(layout);
                 }
-                let score = (boards.len(), layout.likeness(&lines.head().text()), line);
+                let score = (boards.len(), layout.likeness(&head), line);
                 closest = closest.filter(|&(_, best)| best >= score).or(Some((layout, score)));
             }
         }
