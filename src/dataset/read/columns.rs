@@ -8,6 +8,8 @@ use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{BoardError, Claim, Goal, Path, Size};
 use crate::units::whole_number;
 
+const LENGTH_NAMES: [&str; 7] = ["len", "depth", "move", "cost", "optimal", "dist", "step"];
+
 pub struct Roles {
     pub start: usize,
     goal: Option<usize>,
@@ -38,11 +40,8 @@ impl Roles {
             let name = plain(given.map_or(usual, String::as_str));
             let found: Vec<_> = all().filter(|&column| plain(&names[column]) == name).collect();
             ensure!(found.len() < 2, "two columns are called `{name}`");
-            ensure!(
-                !found.is_empty() || given.is_none(),
-                "there is no column `{name}`; the columns are {}",
-                names.join(", ")
-            );
+            let is_missing = found.is_empty() && given.is_some();
+            ensure!(!is_missing, "there is no column `{name}`; the columns are {}", names.join(", "));
             Ok(found.first().copied())
         };
         let count = |column: usize, test: fn(&str) -> bool| {
@@ -58,36 +57,27 @@ impl Roles {
         let goal = find("goal", hints.goal_column.as_ref())?.or(of_boards.iter().copied().find(is_goal));
         let others: Vec<_> =
             of_boards.into_iter().filter(|&column| ![start, goal].contains(&Some(column))).collect();
+        let found = || others.iter().map(|&column| names[column].as_str()).collect::<Vec<_>>().join(", ");
         let start = match (start, &others[..]) {
             (Some(start), _) | (None, &[start]) => start,
             (None, []) => bail!("no column of starts was found: name it with --start-column"),
-            (None, _) => {
-                let found: Vec<_> = others.iter().map(|&column| names[column].as_str()).collect();
-                bail!(
-                    "several columns hold boards ({}): name them with --start-column and --goal-column",
-                    found.join(", ")
-                )
-            }
+            (None, _) => bail!("the columns {} hold boards: give --start-column and --goal-column", found()),
         };
         let (id, size, path) = (find("id", None)?, find("size", None)?, find("path", None)?);
         let length = find("length", hints.length_column.as_ref())?;
 
-        let is_like_lengths = |column: usize| {
-            ["len", "depth", "move", "cost", "optimal", "dist", "step"]
-                .iter()
-                .any(|part| plain(&names[column]).contains(part))
-                && 2 * count(column, |cell| cell.parse::<u8>().is_ok()) > most
-        };
         for column in all().filter(|&column| ![Some(start), id].contains(&Some(column))) {
-            let (what, option) = match () {
-                () if others.contains(&column) => ("holds boards", "goal"),
-                () if length.is_none() && is_like_lengths(column) => ("looks like lengths", "length"),
-                () => continue,
-            };
             let name = &names[column];
+            let is_like_lengths = LENGTH_NAMES.iter().any(|part| plain(name).contains(part))
+                && 2 * count(column, |cell| cell.parse::<u8>().is_ok()) > most;
+            let what = match (others.contains(&column), is_like_lengths && length.is_none()) {
+                (true, _) => "holds boards (--goal",
+                (_, true) => "looks like lengths (--length",
+                _ => continue,
+            };
             add_once(
                 &mut account.ignored,
-                format!("`{name}`, which {what} (--{option}-column {})", shlex::try_quote(name)?),
+                format!("`{name}`, which {what}-column {})", shlex::try_quote(name)?),
             );
         }
         Ok(Self { start, goal, id, size, length, path, given_size: hints.size() })
@@ -133,7 +123,6 @@ fn expected(length: Option<&str>, path: Option<&str>) -> Result<Option<Claim>> {
         return Ok(Some(Claim::Unsolvable));
     }
     // Data frames and spreadsheets may write a whole number as `22.0` or `2.2E+01`.
-
     let number = whole_number(length);
     let number = number
         .with_context(|| format!("the length `{length:.80}` is neither a whole number nor `unsolvable`"))?;

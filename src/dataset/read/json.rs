@@ -1,12 +1,11 @@
 //! JSON and JSON Lines: objects or boards, one after another or in an array.
 
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value};
 
 use super::columns::{Roles, holds_board};
-use super::lines::Lines;
 use super::{Account, Hints, Take};
 
 /// Boards may stand in braces too, but not with a name first.
@@ -17,7 +16,7 @@ pub fn fits(name: &str, head: &str) -> bool {
         || name.to_lowercase().ends_with(".json")
 }
 
-pub fn read(lines: &mut Lines, hints: &Hints, account: &mut Account, take: &mut Take) -> Result<String> {
+pub fn read(input: impl Read, hints: &Hints, account: &mut Account, take: &mut Take) -> Result<String> {
     let (mut number, mut known) = (0, None::<(Vec<String>, Roles)>);
     let mut read = |object: Map<String, Value>| {
         let (names, cells): (Vec<_>, Vec<_>) =
@@ -28,7 +27,7 @@ pub fn read(lines: &mut Lines, hints: &Hints, account: &mut Account, take: &mut 
         };
         take(known.insert((names, roles)).1.entry(|column| &cells[column])?)
     };
-    for value in serde_json::Deserializer::from_reader(BufReader::new(lines.bytes())).into_iter() {
+    for value in serde_json::Deserializer::from_reader(BufReader::new(input)).into_iter() {
         for object in objects(value?) {
             number += 1;
             read(object).with_context(|| format!("instance {number}"))?;
@@ -42,16 +41,11 @@ fn objects(value: Value) -> Vec<Map<String, Value>> {
     match value {
         Value::Array(items) if is_list(&items) => items.into_iter().flat_map(objects).collect(),
         Value::Object(mut outer) => {
-            let lists: Vec<_> = outer
-                .iter()
-                .filter(|(_, value)| value.as_array().is_some_and(|items| is_list(items)))
-                .map(|(key, _)| key.clone())
-                .collect();
-            let has_own = outer
-                .iter()
-                .any(|(key, value)| key != "goal" && !lists.contains(key) && holds_board(&text(value)));
-            let ([key], false) = (&lists[..], has_own) else { return vec![outer] };
-            let inner = objects(outer.remove(key).unwrap_or_default()).into_iter();
+            let has_own = outer.iter().any(|(key, value)| key != "goal" && holds_board(&text(value)));
+            let mut lists =
+                outer.values_mut().filter(|value| value.as_array().is_some_and(|items| is_list(items)));
+            let (Some(list), None, false) = (lists.next(), lists.next(), has_own) else { return vec![outer] };
+            let inner = objects(list.take()).into_iter();
             outer.retain(|key, _| key == "goal" || key == "size");
             inner.map(|own| outer.clone().into_iter().chain(own).collect()).collect()
         }

@@ -1,122 +1,119 @@
 //! The layouts of plain text, and choosing the one that the head of a file fits.
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use smallvec::SmallVec;
 
 use super::lines::Lines;
 use super::title::{TITLE_HINT, is_letter, is_no_id, is_passed_over, without_comment};
-use super::{Entry, Hints, label, text};
+use super::{Account, Entry, Hints, Take, label, text};
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{BoardError, MAX_CELLS, Size};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Layout {
     /// Whether short lines are the rows of grids.
     pub has_grids: bool,
     /// The words of an id before a line's boards. An id before `:` or `=` may stand on any line.
     id_words: usize,
     has_pairs: bool,
-    /// Whether each board has its id as a number above it.
+    /// Whether the file's first number is its count.
+    pub is_counted: bool,
+    /// Whether a number above a board is its id, and not its side.
     pub is_numbered: bool,
     pub size: Option<Size>,
 }
 
+/// How many instances a layout must read to fit a long file.
+const ENOUGH: usize = 100;
+
+pub fn read(
+    lines: &mut Lines,
+    head: &str,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut Take,
+) -> Result<String> {
+    let mut columns = hints.start_column.iter().chain(&hints.goal_column).chain(&hints.length_column);
+    if let Some(column) = columns.next() {
+        bail!("it is no table with a column `{column}`");
+    }
+    let layout = choose(head, hints)?;
+    account.passed_over += text::read(lines, layout, hints, take)?;
+    Ok(hints.format.map_or_else(|| layout.to_string(), |format| format!("{format}'s input")))
+}
+
 /// Tries every layout on the head. If none fits, the one that came closest will give the error.
-pub fn choose(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
+fn choose(head: &str, hints: &Hints) -> Result<Layout> {
     let try_on_head = |layout| {
-        let (mut head, mut boards) = (lines.head(), Vec::new());
-        let read = text::read(&mut head, layout, hints, &mut |entry| {
+        let (mut lines, mut boards) = (Lines::new(head.as_bytes()), Vec::new());
+        let read = text::read(&mut lines, layout, hints, &mut |entry| {
             boards.push((entry.start, entry.goal));
-            Ok(())
+            (boards.len() < ENOUGH).then_some(()).context("it fits")
         });
-        // The end of the head may cut a grid or a pair in two, and is not where a count holds.
-        (read.err().filter(|_| !(head.is_cut && head.is_at_end())), head.blamed, boards)
+        (read.err().filter(|_| boards.len() < ENOUGH), lines.blamed, boards)
     };
-    let (is_cut, head) = (lines.head().is_cut, lines.head().text());
-    let (mut fitting, mut closest) = (None::<(Layout, Vec<_>)>, None);
-    for layout in Layout::all(hints.size()) {
-        match try_on_head(layout) {
-            (None, _, boards) if boards.is_empty() => {}
-            (Some(_), _, boards) if layout.is_numbered && boards.len() < 2 => {}
-            (None, _, boards) => {
-                let (first, theirs) = fitting.get_or_insert((layout, boards.clone()));
-                let agree =
-                    if is_cut { theirs.iter().zip(&boards).all(|(a, b)| a == b) } else { *theirs == boards };
-                ensure!(
-                    agree,
-                    "it can be read as {first} or as {layout}, which differ: give --size, or a header with `start` above the boards"
-                );
-            }
-            (Some(error), line, boards) => {
-                // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
-                if let Some(&BoardError::AmbiguousSize(_, size)) = error.downcast_ref()
-                    && fitting.is_none()
-                    && try_on_head(Layout { size: Some(size), ..layout }).0.is_none()
-                {
-                    return Ok(layout);
-                }
-                let score = (boards.len(), layout.likeness(&head), line);
-                closest = closest.filter(|&(_, best)| best >= score).or(Some((layout, score)));
-            }
+    let (mut fitting, mut failing) = (None, Vec::new());
+    for layout in Layout::all(hints) {
+        let (error, line, boards) = try_on_head(layout);
+        if layout.is_numbered && boards.len() < 2 {
+            // One number above one board is no id.
+        } else if error.is_none() && !boards.is_empty() {
+            let (first, theirs) = fitting.get_or_insert((layout, boards.clone()));
+            let remedy = "give --size, or a header with `start` above the boards";
+            ensure!(*theirs == boards, "it can be read as {first} or as {layout}, which differ: {remedy}");
+        } else if let Some(&BoardError::AmbiguousSize(_, size)) = error.as_ref().and_then(Error::downcast_ref)
+            && fitting.is_none()
+            && try_on_head(Layout { size: Some(size), ..layout }).0.is_none()
+        {
+            // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
+            return Ok(layout);
+        } else {
+            failing.push((layout, Reverse((boards.len(), layout.likeness(head), line))));
         }
     }
-    Ok(fitting.map(|(layout, _)| layout).or(closest.map(|(layout, _)| layout)).unwrap_or(Layout::PLAIN))
+    let closest = failing.into_iter().min_by_key(|&(_, score)| score).map(|(layout, _)| layout);
+    Ok(fitting.map(|(layout, _)| layout).or(closest).unwrap_or_default())
 }
 
 impl Layout {
-    const PLAIN: Self =
-        Self { has_grids: false, id_words: 0, has_pairs: false, is_numbered: false, size: None };
-
-    /// A number of four digits is a 2x2 board only in a file of those.
-    fn all(given: Option<Size>) -> impl Iterator<Item = Self> {
-        let lines = (0..3)
-            .flat_map(|id_words| [false, true].map(|has_pairs| Self { id_words, has_pairs, ..Self::PLAIN }));
-        let shapes = lines.chain([Self { has_grids: true, ..Self::PLAIN }]);
-        let sized = [given].into_iter().chain(given.is_none().then(|| Size::new(2, 2).ok()));
-        sized.flat_map(move |size| {
-            shapes
-                .clone()
-                .flat_map(move |shape| [false, true].map(|is_numbered| Self { is_numbered, size, ..shape }))
-        })
+    fn all(hints: &Hints) -> impl Iterator<Item = Self> {
+        let (plain, both) = (Self { size: hints.size(), ..Self::default() }, [false, true]);
+        let is_allowed =
+            |layout: &Self| hints.format.is_none_or(|format| layout.is_counted >= format.counted);
+        (0..3)
+            .flat_map(move |id_words| both.map(|has_pairs| Self { id_words, has_pairs, ..plain }))
+            .chain([Self { has_grids: true, ..plain }])
+            .flat_map(move |layout| both.map(|is_numbered| Self { is_numbered, ..layout }))
+            .flat_map(move |layout| both.map(|is_counted| Self { is_counted, ..layout }))
+            // A number of four digits is a 2x2 board only in a file of those.
+            .flat_map(|layout| [layout, Self { size: layout.size.or(Size::new(2, 2).ok()), ..layout }])
+            .filter(is_allowed)
     }
 
-    /// How well the number of tiles in the first lines suits it, whatever those tiles are.
+    /// How well the number of tiles in the first board suits it, whatever those tiles are.
     fn likeness(self, head: &str) -> usize {
-        let lines = || head.split(['\r', '\n']).map(without_comment).filter(|line| !is_passed_over(line, 9));
-        let mut rows = lines().filter(|line| width(line) > 2);
-        let (first, second) = (rows.next().unwrap_or(""), rows.next().unwrap_or(""));
-        let Some((_, start, goal)) = self.split(first) else { return 0 };
-        let is_square = |cells: usize| cells > 8 && cells.isqrt().pow(2) == cells;
-        let is_usual =
-            |cells| is_square(cells) || self.size.is_some_and(|size| cells == size.cells() && cells > 4);
-        let cells = width(start);
-        match () {
-            () if self.has_grids && lines().next() == Some(&cells.to_string()) => 3,
-            () if self.has_grids => {
-                2 * usize::from(
-                    cells == width(second)
-                        && [1, cells].contains(&notation::words(first).count())
-                        && !is_usual(cells)
-                        && !is_usual(cells.max(1) - 1),
-                )
-            }
-            () if goal.is_some_and(|goal| width(goal).abs_diff(cells) > 1)
-                || (self.id_words > 0 && self.has_pairs) =>
-            {
-                0
-            }
-            () => 2 * usize::from(is_usual(cells)) + usize::from(is_usual(cells + 1)),
+        let mut lines = head.split(['\r', '\n']).map(without_comment).filter(|line| !is_passed_over(line, 9));
+        let (top, first) = (lines.clone().next(), lines.find(|line| width(line) > 2).unwrap_or(""));
+        let is_usual = |cells: usize| {
+            cells > 4
+                && (cells.isqrt().pow(2) == cells || self.size.is_some_and(|size| cells == size.cells()))
+        };
+        let (_, start, goal) = self.split(first).unwrap_or_default();
+        let (cells, is_even) = (width(start), goal.is_none_or(|goal| width(goal).abs_diff(width(start)) < 2));
+        if self.has_grids {
+            1 + 3 * usize::from(top == Some(&cells.to_string()))
+        } else {
+            usize::from(is_even) * (3 * usize::from(is_usual(cells)) + 2 * usize::from(is_usual(cells + 1)))
         }
     }
 
     /// Reads a line that holds a whole board or two.
     #[inline]
     pub(super) fn entry(self, line: &str, size: Option<Size>) -> Result<(Entry, bool)> {
-        let Some((id, start, goal)) = self.split(line) else {
-            bail!("the other lines each hold {}", self.line())
-        };
+        let (id, start, goal) = self.split(line).with_context(|| format!("the file has {self}"))?;
         let written = Written::board_tiles(start).map_err(|error| explain(error, start))?;
         let start = written.board(size)?;
         let goal = goal.map(|goal| notation::parse(goal, Some(start.size()))).transpose()?;
@@ -134,13 +131,10 @@ impl Layout {
             Some((id, boards)) => (Some(id), boards),
             None if self.id_words == 0 => (None, line),
             // Two words are a name and a number, as in `Test 1`.
-            None if self.id_words == 2 && !line.starts_with(is_letter) => {
-                return None;
-            }
+            None if self.id_words == 2 && !line.starts_with(is_letter) => return None,
             None => {
-                let (first, last) =
-                    (notation::words(line).next()?, notation::words(line).nth(self.id_words - 1)?);
-                (Some(line[first.span.start..last.span.end].trim_end_matches('.')), &line[last.span.end..])
+                let (id, boards) = line.split_at(notation::words(line).nth(self.id_words - 1)?.span.end);
+                (Some(id[notation::words(id).next()?.span.start..].trim_end_matches('.')), boards)
             }
         };
         if boards.starts_with('/') {
@@ -156,14 +150,6 @@ impl Layout {
         })?;
         Some((id, start, Some(goal)))
     }
-
-    fn line(self) -> String {
-        format!(
-            "{}{}",
-            if self.id_words > 0 { "an id and " } else { "" },
-            if self.has_pairs { "two boards" } else { "a board" }
-        )
-    }
 }
 
 /// How many tiles a text has room for, whatever they are.
@@ -178,36 +164,26 @@ pub fn width(text: &str) -> usize {
 }
 
 /// Tiles are not to blame where there are too many or too few for any board.
-fn explain(error: BoardError, text: &str) -> anyhow::Error {
-    let (numbers, side) = (notation::words(text).count(), notation::words(text).count().isqrt());
-    let holds_board =
-        notation::words(text).any(|word| word.text.len() > 5 && Written::board_tiles(word.text).is_ok());
-    match error {
-        BoardError::NotATile(ref word)
-            if !holds_board && text.starts_with(word) && word.chars().all(is_letter) =>
-        {
-            anyhow!("{error}{TITLE_HINT}")
-        }
-        BoardError::NotATile(_) if !holds_board && numbers <= MAX_CELLS => error.into(),
-        _ if numbers > MAX_CELLS && side * side == numbers => too_large(side, side),
-        _ if (holds_board && numbers > 1)
-            || numbers > MAX_CELLS
-            || (numbers > 1 && numbers < 4 && width(text) != 9) =>
-        {
-            anyhow!(
-                "these {numbers} words are no board: more columns need a header, with `start` above the boards"
-            )
-        }
-        _ => error.into(),
+fn explain(error: BoardError, text: &str) -> Error {
+    let (words, is_board) = (notation::words(text).count(), |word: &str| Written::board_tiles(word).is_ok());
+    let holds_board = notation::words(text).any(|word| word.text.len() > 5 && is_board(word.text));
+    if words > MAX_CELLS && words.isqrt().pow(2) == words {
+        too_large(words.isqrt(), words.isqrt())
+    } else if words > MAX_CELLS || (words > 1 && (holds_board || (words < 4 && width(text) != 9))) {
+        anyhow!("these {words} words are no board: more columns need a header, with `start` above the boards")
+    } else {
+        anyhow!("{error}{}", if text.chars().take(2).all(is_letter) { TITLE_HINT } else { "" })
     }
 }
 
-pub fn too_large(rows: usize, columns: usize) -> anyhow::Error {
+pub fn too_large(rows: usize, columns: usize) -> Error {
     anyhow!("a {rows}x{columns} board is larger than the limit of {MAX_CELLS} cells")
 }
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.has_grids { f.write_str("grids") } else { write!(f, "{} on each line", self.line()) }
+        let id = if self.id_words > 0 { "an id and " } else { "" };
+        let boards = if self.has_pairs { "two boards" } else { "a board" };
+        if self.has_grids { f.write_str("grids") } else { write!(f, "{id}{boards} on each line") }
     }
 }

@@ -73,50 +73,38 @@ pub fn records(
     account: &mut Account,
     take: &mut dyn FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let mut lines = Lines::new(input).map_err(|error| anyhow!("cannot read {name}: {error}"))?;
-    let (head, given, mut instances, mut own_goals) = (lines.head(), hints.goal(), 0, 0);
+    let (mut input, mut bytes) = (decoded(input), Vec::new());
+    let first_block = input.by_ref().take(lines::BLOCK).read_to_end(&mut bytes);
+    first_block.map_err(|error| anyhow!("cannot read {name}: {error}"))?;
+    let (head, mut lines) = (String::from_utf8_lossy(&bytes), Lines::new(bytes.chain(input)));
+    let (given, mut instances, mut own_goals) = (hints.goal(), 0, 0);
     let mut take = |Entry { id, start, goal, expected }| {
         (instances, own_goals) = (instances + 1, own_goals + u64::from(goal.is_some()));
         let instance = Instance::new(start, goal_of(start, goal, given.as_ref())?)?;
         take(Record { id: id.unwrap_or_else(|| Label::number(instances)), instance, expected })
     };
-    let layout = read(&mut lines, name, hints, account, &mut take);
-    if let Some(what) = foreign(&head.text()).filter(|_| instances == 0) {
-        bail!("{name} {what}");
-    }
+    // Each reader returns its layout in words.
+    let layout = match hints.format {
+        None if json::fits(name, &head) => json::read(&mut lines.input, hints, account, &mut take),
+        None if positions::fits(&head) => positions::read(&mut lines, &mut take),
+        _ => match table::Header::find(&head, hints).filter(|_| hints.format.is_none() && !hints.pairs) {
+            Some(header) => header.read(&mut lines, hints, account, &mut take),
+            None => layout::read(&mut lines, &head, hints, account, &mut take),
+        },
+    };
     let layout = layout.map_err(|error| match lines.blamed {
         0 => anyhow!("{name}: {error:#}"),
         line => anyhow!("{name}, line {line}: {error:#}"),
-    })?;
+    });
+    if instances == 0
+        && let Some(what) = foreign(&head)
+    {
+        bail!("{name} {what}");
+    }
+    add_once(&mut account.layouts, layout?);
     ensure!(instances > 0, "{name}: there are no instances in it");
-    add_once(&mut account.layouts, layout);
     (account.instances, account.own_goals) = (account.instances + instances, account.own_goals + own_goals);
     Ok(())
-}
-
-/// Reads the file in the layout that its head shows, and returns that layout in words.
-fn read(
-    lines: &mut Lines,
-    name: &str,
-    hints: &Hints,
-    account: &mut Account,
-    take: &mut Take,
-) -> Result<String> {
-    let head = lines.head().text();
-    if hints.format.is_none() {
-        if json::fits(name, &head) {
-            return json::read(lines, hints, account, take);
-        } else if positions::fits(&head) {
-            return positions::read(lines, take);
-        } else if let Some(header) = table::Header::find(lines, hints).filter(|_| !hints.pairs) {
-            return header.read(lines, hints, account, take);
-        }
-    }
-    let column = hints.start_column.iter().chain(&hints.goal_column).chain(&hints.length_column).next();
-    ensure!(column.is_none(), "it is no table with a column `{}`", column.map_or("", String::as_str));
-    let layout = layout::choose(lines, hints)?;
-    account.passed_over += text::read(lines, layout, hints, take)?;
-    Ok(hints.format.map_or_else(|| layout.to_string(), |format| format!("{format}'s input")))
 }
 
 /// The goal that the file has for a start, or else the one that was given.
@@ -137,13 +125,13 @@ fn goal_of(start: Board, own: Option<Board>, given: Option<&Goal>) -> Result<Boa
 
 /// What a file without instances is instead, if that is known, and what to do about it.
 fn foreign(head: &str) -> Option<&'static str> {
-    let has_letter_tiles = |line: &str| {
-        let mut letters: Vec<_> =
-            line.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_uppercase()).collect();
-        letters.sort_unstable();
-        letters.starts_with(&['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'])
+    let has_letter_tiles = |text: &str| {
+        let is_once = |letter: char| text.matches([letter, letter.to_ascii_lowercase()]).count() == 1;
+        ('A'..='H').all(is_once) && !text.contains(char::is_numeric)
     };
-    if head.to_lowercase().contains("(define") {
+    if head.starts_with("PK\x03\x04") || head.starts_with("\u{fffd}\u{fffd}\x11\u{fffd}") {
+        Some("is a workbook or an archive: save the sheet as CSV, or unpack it")
+    } else if head.to_lowercase().contains("(define") {
         Some("is PDDL, which is not read: write the problem's start and goal as boards, as in 120453786")
     } else if head.lines().chain([head]).any(has_letter_tiles) {
         Some("has letters for tiles: write 1 for A, 2 for B and so on, and 0 for the blank")

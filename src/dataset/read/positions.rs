@@ -26,21 +26,23 @@ pub fn read(lines: &mut Lines, take: &mut Take) -> Result<String> {
         let [columns, rows, cells @ ..] = &numbers[..] else { continue };
         let size = Size::new(*rows, *columns).with_context(|| format!("a {rows}x{columns} board"))?;
         if cells.len() == 2 * size.cells() {
-            let [start, goal] = [&cells[..size.cells()], &cells[size.cells()..]].map(|cells| {
-                let tile = |cell| {
-                    cells
-                        .iter()
-                        .position(|&other| other == cell)
-                        .with_context(|| format!("no tile is in cell {cell}"))
-                };
-                let tiles =
-                    (0..size.cells()).map(|cell| Ok(tile(cell)? as u8)).collect::<Result<Vec<_>>>()?;
-                Ok::<_, anyhow::Error>(Board::new(size, &tiles)?)
-            });
-            take(Entry { id: None, start: start?, goal: Some(goal?), expected: None })?;
+            let (start, goal) = cells.split_at(size.cells());
+            take(Entry {
+                id: None,
+                start: board(size, start)?,
+                goal: Some(board(size, goal)?),
+                expected: None,
+            })?;
             numbers.clear();
         }
     }
     ensure!(numbers.is_empty(), "the positions do not make a whole start and goal");
     Ok("the cell of each tile".to_owned())
+}
+
+fn board(size: Size, cells: &[usize]) -> Result<Board> {
+    let tile = |cell| (0..).zip(cells).find(|(_, other)| **other == cell).map(|(tile, _)| tile);
+    let tiles =
+        (0..size.cells()).map(|cell| tile(cell).with_context(|| format!("no tile is in cell {cell}")));
+    Ok(Board::new(size, &tiles.collect::<Result<Vec<_>>>()?)?)
 }

@@ -1,8 +1,10 @@
 //! Tables: a header, and a row for each instance.
 
-use std::io::{self, Read};
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use csv::StringRecord;
 
 use super::columns::{Roles, holds_board, plain};
@@ -14,6 +16,9 @@ const DELIMITERS: [(u8, &str); 5] =
     [(b',', "commas"), (b'\t', "tabs"), (b';', "semicolons"), (b'|', "bars"), (b' ', "spaces")];
 const TOTALS: [&str; 4] = ["total", "sum", "average", "mean"];
 
+/// How many rows the header is looked for in, and the columns of boards.
+const HEAD_ROWS: usize = 200;
+
 pub struct Header {
     delimiter: (u8, &'static str),
     /// Its place among the rows, and the rows of the head.
@@ -23,50 +28,26 @@ pub struct Header {
 
 impl Header {
     /// The row that names the start's column or, failing that, the last row of names above the first board.
-    pub fn find(lines: &Lines, hints: &Hints) -> Option<Self> {
+    pub fn find(head: &str, hints: &Hints) -> Option<Self> {
         let start = plain(hints.start_column.as_deref().unwrap_or("start"));
-        let tables = DELIMITERS.map(|delimiter| {
-            let cells = |row: StringRecord| row.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
-            (
-                delimiter,
-                reader(&mut lines.head(), delimiter.0)
-                    .records()
-                    .map_while(Result::ok)
-                    .map(cells)
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let mut choices =
-            [true, false].into_iter().flat_map(|by_name| tables.iter().map(move |table| (by_name, table)));
-        choices.find_map(|(by_name, (delimiter, rows))| {
-            // Nothing like a board may stand above the header, where it would be lost.
-            let is_title = |row: &[String]| is_passed_over(&row.join(" "), 9);
-            let is_like_board =
-                |row: &[String]| row.iter().chain([&row.join(" ")]).any(|text| holds_board(text));
-            let titles = rows
-                .iter()
-                .take_while(|row| {
-                    !is_like_board(row) && (is_title(row) || (by_name && row[0].starts_with(is_letter)))
-                })
-                .count();
-            let first = rows[titles..].iter().find(|row| row.iter().any(|cell| holds_board(cell)));
-            let is_under = |names: &[String]| first.is_some_and(|row| (2..=names.len()).contains(&row.len()));
-            let is_names = |row: &[String]| {
-                row.iter().any(|cell| cell.contains(char::is_alphabetic))
-                    && row.iter().all(|cell| cell.parse::<f64>().is_err())
-            };
-            let mut places = (0..titles).filter(|&place| rows[place].len() > 1 && is_title(&rows[place]));
+        let names_start = |row: &[String]| row.iter().any(|name| plain(name) == start);
+        let headers = DELIMITERS.into_iter().filter_map(|delimiter| {
+            let cells = |row: StringRecord| row.iter().map(|cell| cell.trim().to_owned()).collect();
+            let mut lines = Lines::new(head.as_bytes());
+            let records = reader(&mut lines, delimiter.0).into_records().map_while(Result::ok);
+            let rows: Vec<Vec<String>> = records.take(HEAD_ROWS).map(cells).collect();
+            let cells = rows.iter().find(|row| row.iter().any(|cell| holds_board(cell))).map_or(0, Vec::len);
+            let above = rows.iter().enumerate().take_while(|(_, row)| may_be_above_header(row));
+            let titles = above.filter(|(_, row)| row.len() > 1 && is_passed_over(&row.join(" "), 9));
             // Spaces part the words of titles and the tiles of boards too, so they need both signs.
-            let place = match (by_name, delimiter.0 == b' ') {
-                (true, is_spaced) => places.find(|&place| {
-                    rows[place].iter().any(|name| plain(name) == start)
-                        && (!is_spaced || first.is_some_and(|row| row.len() == rows[place].len()))
-                }),
-                (false, false) => places.rfind(|&place| is_names(&rows[place]) && is_under(&rows[place])),
-                (false, true) => None,
-            }?;
-            Some(Self { delimiter: *delimiter, place, rows: rows.clone() })
-        })
+            let is_spaced = delimiter.0 == b' ';
+            let named =
+                titles.clone().find(|(_, row)| names_start(row) && (!is_spaced || row.len() == cells));
+            let unnamed = titles.filter(|(_, row)| is_names(row) && (2..=row.len()).contains(&cells));
+            let (place, _) = named.or(unnamed.last().filter(|_| !is_spaced))?;
+            Some(Self { delimiter, place, rows })
+        });
+        headers.min_by_key(|header| !names_start(&header.rows[header.place]))
     }
 
     pub fn read(
@@ -78,38 +59,39 @@ impl Header {
     ) -> Result<String> {
         let names = &self.rows[self.place];
         let roles = Roles::new(names, &self.rows[self.place + 1..], hints, account)?;
-        let (mut csv, mut row) = (reader(lines, self.delimiter.0), StringRecord::new());
-        let mut read = || -> Result<()> {
-            for place in 0.. {
-                if !csv.read_record(&mut row)? {
-                    break;
+        let (mut csv, mut row, mut place) = (reader(lines, self.delimiter.0), StringRecord::new(), 0);
+        while csv.read_record(&mut row)? {
+            let cell = |column| row.get(column).unwrap_or("").trim();
+            let is_header = || plain(cell(roles.start)) == plain(&names[roles.start]);
+            match check_shape(&row, names.len(), self.delimiter.0).and_then(|()| roles.entry(cell)) {
+                _ if place == self.place => {}
+                Ok(entry) => take(entry)?,
+                Err(_) if place < self.place || is_header() || is_note(&row) => {
+                    account.passed_over += u64::from(!row.as_slice().trim().is_empty());
                 }
-                let cell = |column| row.get(column).unwrap_or("").trim();
-                match check_shape(&row, names.len(), self.delimiter.0).and_then(|()| roles.entry(cell)) {
-                    _ if place == self.place => {}
-                    Ok(entry) => take(entry)?,
-                    Err(error) => {
-                        let is_header = plain(cell(roles.start)) == plain(&names[roles.start]);
-                        let hint = if row.iter().any(|cell| cell.contains(char::is_numeric)) {
-                            ""
-                        } else {
-                            TITLE_HINT
-                        };
-                        ensure!(place < self.place || is_header || is_note(&row), "{error:#}{hint}");
-                        account.passed_over += u64::from(row.iter().any(|cell| !cell.trim().is_empty()));
-                    }
+                Err(error) => {
+                    csv.get_mut().lines.blamed -= row.as_slice().trim_end().matches('\n').count() as u64;
+                    bail!(
+                        "{error:#}{}",
+                        if row.as_slice().contains(char::is_numeric) { "" } else { TITLE_HINT }
+                    );
                 }
             }
-            Ok(())
-        };
-        if let Err(error) = read() {
-            // The reader runs ahead, so only an error of its own is at the latest line.
-            let line = row.position().filter(|_| !error.is::<csv::Error>()).map(csv::Position::line);
-            lines.blamed = line.unwrap_or(lines.blamed);
-            return Err(error);
+            place += 1;
         }
         Ok(format!("a table parted by {}", self.delimiter.1))
     }
+}
+
+/// Nothing like a board may stand above the header, where it would be lost.
+fn may_be_above_header(row: &[String]) -> bool {
+    let line = row.join(" ");
+    (line.starts_with(is_letter) || is_passed_over(&line, 9))
+        && !row.iter().chain([&line]).any(|text| holds_board(text))
+}
+
+fn is_names(row: &[String]) -> bool {
+    row.concat().contains(char::is_alphabetic) && row.iter().all(|cell| cell.parse::<f64>().is_err())
 }
 
 #[inline]
@@ -120,15 +102,10 @@ fn check_shape(row: &StringRecord, columns: usize, delimiter: u8) -> Result<()> 
         row.len()
     );
     // A stray quotation mark would otherwise swallow the rows after it.
-    let swallows = |cell: &str| {
-        cell.lines()
-            .skip(1)
-            .any(|line| line.split(char::from(delimiter)).any(|cell| cell.len() > 4 && holds_board(cell)))
-    };
-    ensure!(
-        !row.as_slice().contains('\n') || !row.iter().any(swallows),
-        "a quotation mark is not closed before the next row"
-    );
+    let mut inner_lines = row.iter().flat_map(|cell| cell.lines().skip(1));
+    let is_row = |line: &str| line.split(char::from(delimiter)).any(holds_long_board);
+    let swallows = row.as_slice().contains('\n') && inner_lines.any(is_row);
+    ensure!(!swallows, "a quotation mark is not closed before the next row");
     Ok(())
 }
 
@@ -142,40 +119,43 @@ fn is_note(row: &StringRecord) -> bool {
     let is_total = row.iter().any(|cell| TOTALS.contains(&plain(cell.trim_end_matches([':', 's'])).as_str()));
     !without_comment(&text).contains(char::is_alphanumeric)
         || (is_alone && is_passed_over(&text, 9))
-        || (is_total && !row.iter().any(|cell| cell.len() > 4 && holds_board(cell)))
+        || (is_total && !row.iter().any(holds_long_board))
 }
 
-fn reader(lines: &mut Lines, delimiter: u8) -> csv::Reader<Tidied<'_>> {
-    let tidied = Tidied { lines, delimiter: delimiter.into(), line: io::Cursor::default() };
+/// A number of four digits is too often a 2x2 board by chance.
+fn holds_long_board(cell: &str) -> bool {
+    cell.len() > 4 && holds_board(cell)
+}
+
+fn reader<'a, 'b>(lines: &'a mut Lines<'b>, delimiter: u8) -> csv::Reader<Tidied<'a, 'b>> {
+    let tidied = Tidied { lines, delimiter: char::from(delimiter).into(), line: VecDeque::new() };
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(tidied)
 }
 
-/// Lines as CSV has them: no spaces before a quotation mark, nor several for one delimiter.
-struct Tidied<'a> {
-    lines: &'a mut Lines,
-    delimiter: char,
-    line: io::Cursor<String>,
+/// Lines as CSV has them: no spaces before a quotation mark, nor several for one delimiter. They come one at a
+/// time, so the latest line is the last of the latest row.
+struct Tidied<'a, 'b> {
+    lines: &'a mut Lines<'b>,
+    delimiter: String,
+    line: VecDeque<u8>,
 }
 
-impl Read for Tidied<'_> {
+impl Read for Tidied<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.position() == self.line.get_ref().len() as u64 {
-            let Some(text) = self.lines.next().map_err(io::Error::other)? else { return Ok(0) };
-            self.line.set_position(0);
-            let (line, delimiter) = (self.line.get_mut(), self.delimiter);
-            line.clear();
-            if delimiter == ' ' {
-                *line = without_comment(text).split_whitespace().collect::<Vec<_>>().join(" ");
+        if self.line.is_empty()
+            && let Some(text) = self.lines.next().map_err(io::Error::other)?
+        {
+            let text = if self.delimiter == " " {
+                without_comment(text).split_whitespace().collect::<Vec<_>>().join(" ").into()
             } else if text.contains(" \"") {
-                let cells = text
-                    .split(delimiter)
-                    .map(|cell| if cell.trim_start().starts_with('"') { cell.trim_start() } else { cell });
-                *line = cells.collect::<Vec<_>>().join(&delimiter.to_string());
+                let cells = text.split(&self.delimiter);
+                let cells =
+                    cells.map(|cell| if cell.trim().starts_with('"') { cell.trim_start() } else { cell });
+                cells.collect::<Vec<_>>().join(&self.delimiter).into()
             } else {
-                line.push_str(text);
-            }
-            // An empty line would be skipped, and be taken for the line of the row after it.
-            line.push_str(if line.is_empty() { " \n" } else { "\n" });
+                Cow::from(text)
+            };
+            writeln!(self.line, "{text}")?;
         }
         self.line.read(buffer)
     }

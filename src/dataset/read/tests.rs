@@ -80,6 +80,7 @@ fn plain_text_as_people_type_it() {
         "1\n1 2 0\n4 5 3\n7 8 6\n2\n0 1 3\n4 2 5\n7 8 6\n",
         "Puzzle 1:\n+-+-+-+\n|1|2|.|\n+-+-+-+\n|4|5|3|\n+-+-+-+\n|7|8|6|\nPuzzle 2:\n[[0 1 3]\n [4 2 5]\n [7 8 6]]\n",
         "2\n120453786\n013425786\n",
+        "2\n3\n120\n453\n786\n3\n013\n425\n786\n",
         "1 2 *\n4 5 3\n7 8 6\n\nb 1 3\n4 2 5\n7 8 6\n",
         "1 2 - 4 5 3 7 8 6\n__ 1 3 4 2 5 7 8 6\n",
         "1 2 9 4 5 3 7 8 6\n9 1 3 4 2 5 7 8 6\n",
@@ -159,6 +160,8 @@ fn a_first_row_that_is_a_board_of_its_own_is_still_a_row() {
     assert_eq!(read("2 x 3\n1 4 5\n", "blank-last"), "1 2X3145 12345X");
     assert_eq!(read("0 1 2 3\n3 2 1 0\n", "blank-first"), "1 X123 X123; 2 321X X123");
     assert_eq!(read("0 1 2\n3 4 5\n5 4 3\n2 1 0\n", "blank-first"), "1 X12345 X12345; 2 54321X X12345");
+    assert_eq!(read("3 2\n12/34/50\n", "blank-last"), "1 12345X 12345X");
+    assert_eq!(read("1\n01\n25\n43\n2\n02\n31\n54\n", "blank-last"), "1 X12543 12345X; 2 X23154 12345X");
     assert_eq!(read("5 1 2 3 4 5 0\n", "blank-last 3x2"), "5 12345X 12345X");
 }
 
@@ -221,6 +224,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("(1,0,6,8,7,5,4,2)\n(1,0,6,8,7,5,4,2,3)\n", 1, "tile 3 is missing"),
         ("7 1 2 0 4 5 3 7 8 6\n8 1 2 0 4 5 3 7 6\n", 2, "8 cells"),
         ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
+        ("1 15 48211\n120453786\n", 1, "these 3 words are no board"),
         ("120453786 2\n", 1, "these 2 words are no board"),
         ("start: 120453786 goal: 123456780\n", 1, "a board in its id"),
         ("easy: 123/456/708\nmedium: 123/405/788\n", 2, "tile 8 is repeated"),

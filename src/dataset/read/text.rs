@@ -8,7 +8,7 @@ use super::title::{is_letter, is_passed_over, names_goal, without_comment};
 use super::{Entry, Hints, Take};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
-use crate::puzzle::{Board, MAX_CELLS, Size};
+use crate::puzzle::{MAX_CELLS, Size};
 
 /// Something, and the line that it stands on.
 #[derive(Clone, Copy, Default)]
@@ -21,12 +21,19 @@ struct At<T> {
 #[derive(Default)]
 struct Heading {
     size: Option<Size>,
-    number: Option<At<u64>>,
+    id: Option<Label>,
     is_goal: bool,
 }
 
-struct Text<'a> {
-    lines: &'a mut Lines,
+/// A board or a pair.
+struct Found {
+    line: u64,
+    entry: Entry,
+    is_goal: bool,
+}
+
+struct Text<'a, 'b> {
+    lines: &'a mut Lines<'b>,
     layout: Layout,
     /// Without their comments. They are empty at the end of the file.
     current: At<String>,
@@ -39,54 +46,33 @@ struct Text<'a> {
 
 /// Returns how many lines were passed over.
 pub fn read(lines: &mut Lines, layout: Layout, hints: &Hints, take: &mut Take) -> Result<u64> {
-    let mut text = Text {
-        lines,
-        layout,
-        current: At::default(),
-        next: At::default(),
-        passed_over: 0,
-        count: None,
-        latest: None,
-    };
+    let (current, next) = Default::default();
+    let mut text = Text { lines, layout, current, next, passed_over: 0, count: None, latest: None };
     text.advance()?;
-    if hints.format.is_some_and(|format| format.counted) && text.advance()? {
-        let At { line, value } = &text.current;
-        let count = value
-            .parse()
-            .ok()
-            .with_context(|| format!("`{value:.80}` stands where the number of cases should"))?;
-        text.count = Some(At { line: *line, value: count });
+    let (mut next, mut instances) = (text.entry()?, 0);
+    // With no goal given, a count above one-word boards is hdu3567's input.
+    let mut alternates = hints.pairs
+        || hints.format.is_some_and(|format| format.goal.is_none())
+        || (hints.goal().is_none() && layout.is_counted && is_one_word(&text.current.value));
+    let common_goal = next.take_if(|first| first.is_goal).map(|goal| goal.entry.start);
+    if common_goal.is_some() {
+        (next, alternates) = (text.entry()?, false);
     }
-    let (mut waiting, mut common_goal, mut instances) = (None::<At<Entry>>, None::<Board>, 0);
-    let mut alternates = hints.pairs || hints.format.is_some_and(|format| format.goal.is_none());
-    loop {
-        let mut found = text.entry()?;
-        let is_first = instances == 0 && waiting.is_none() && common_goal.is_none();
-        // With no goal given, a count above one-word boards is hdu3567's input.
-        alternates |= is_first && hints.goal().is_none() && text.count.is_some() && text.is_like_hdu3567();
-        let is_goal = |(next, is_named): &mut (At<Entry>, bool)| {
-            next.value.goal.is_none() && (*is_named || (alternates && waiting.is_some()))
-        };
-        if let Some((At { value: goal, .. }, _)) = found.take_if(is_goal) {
-            match waiting.as_mut().filter(|start| start.value.goal.is_none() && common_goal.is_none()) {
-                Some(start) => start.value.goal = Some(goal.start),
-                None if is_first => (common_goal, alternates) = (Some(goal.start), false),
-                None => bail!("this goal follows no start"),
-            }
-        } else if found.is_none() && waiting.is_none() {
-            break;
+    while let Some(Found { line, mut entry, is_goal }) = next {
+        ensure!(!is_goal, "this goal follows no start");
+        (entry.goal, next) = (entry.goal.or(common_goal), text.entry()?);
+        let is_its_goal =
+            |next: &mut Found| (next.is_goal || alternates) && entry.goal.or(next.entry.goal).is_none();
+        if let Some(goal) = next.take_if(is_its_goal) {
+            (entry.goal, next) = (Some(goal.entry.start), text.entry()?);
         }
-        if let Some(At { line, value: start }) =
-            std::mem::replace(&mut waiting, found.map(|(entry, _)| entry))
-        {
-            text.lines.blamed = line;
-            ensure!(
-                start.goal.is_some() || !alternates,
-                "this start has no goal after it; for a file of starts alone, give --goal"
-            );
-            take(Entry { goal: start.goal.or(common_goal), ..start })?;
-            instances += 1;
-        }
+        text.lines.blamed = line;
+        ensure!(
+            entry.goal.is_some() || !alternates,
+            "this start has no goal after it; for starts alone, give --goal"
+        );
+        take(entry)?;
+        (instances, text.lines.blamed) = (instances + 1, text.current.line);
     }
     if let Some(At { line, value: count }) = text.count.filter(|count| count.value != instances) {
         text.lines.blamed = line;
@@ -97,11 +83,10 @@ pub fn read(lines: &mut Lines, layout: Layout, hints: &Hints, take: &mut Take) -
         };
         bail!("the count is {count}, but the number of cases is {instances}{hint}");
     }
-    ensure!(!layout.is_numbered || instances > 1, "one number above one board is no id");
     Ok(text.passed_over)
 }
 
-impl Text<'_> {
+impl Text<'_, '_> {
     /// Moves on to the next line that is not empty, a comment or a ruler.
     #[inline]
     fn advance(&mut self) -> Result<bool> {
@@ -125,13 +110,12 @@ impl Text<'_> {
         Ok(!self.current.value.is_empty())
     }
 
-    /// The next board or pair, and whether it is called a goal.
-    fn entry(&mut self) -> Result<Option<(At<Entry>, bool)>> {
+    fn entry(&mut self) -> Result<Option<Found>> {
         let mut heading = Heading::default();
         while self.advance()? {
             let (line, size) = (self.current.line, heading.size.or(self.layout.size));
             let (mut entry, has_high_blank) = if self.layout.has_grids && self.starts_grid() {
-                self.grid(size, heading.number)?
+                self.grid(size)?
             } else {
                 let is_number = size.is_none() && lone_number(&self.current.value).is_some();
                 match self.layout.entry(&self.current.value, size) {
@@ -140,48 +124,45 @@ impl Text<'_> {
                     read => read.with_context(|| format!("`{:.80}`", self.current.value))?,
                 }
             };
-            let is_alike = self.latest.is_none_or(|(_, before)| before == has_high_blank);
-            ensure!(
-                is_alike,
-                "this board and the one before it differ in whether the highest number is the blank"
-            );
-            let number = self.id_above(heading.number, entry.start.size())?;
-            self.latest = Some((entry.start.size(), has_high_blank));
-            let is_goal = heading.is_goal || entry.id.as_ref().is_some_and(|id| names_goal(id.as_str()));
-            entry.id = entry.id.or(number);
-            return Ok(Some((At { line, value: entry }, is_goal)));
+            let Layout { is_counted, is_numbered, .. } = self.layout;
+            ensure!(!is_counted || self.count.is_some(), "a board stands where the number of cases should");
+            ensure!(!is_numbered || heading.id.is_some(), "the number above this board is missing");
+            let before = self.latest.replace((entry.start.size(), has_high_blank));
+            let is_alike = before.is_none_or(|(_, had_high_blank)| had_high_blank == has_high_blank);
+            ensure!(is_alike, "the highest number is the blank in this board or the last, but not in both");
+            let is_named = heading.is_goal || entry.id.as_ref().is_some_and(|id| names_goal(id.as_str()));
+            entry.id = entry.id.or(heading.id);
+            return Ok(Some(Found { line, is_goal: is_named && entry.goal.is_none(), entry }));
         }
-        if let Some(At { line, value: value @ 1.. }) = heading.number {
-            self.lines.blamed = line;
-            bail!("no board follows the number {value}");
-        }
+        self.lines.blamed = self.lines.number;
+        ensure!(heading.id.is_none() && heading.size.is_none(), "no board follows the last number");
         Ok(None)
     }
 
-    /// Takes the current line as a size, a number or a title, if it is one.
+    /// Takes the current line as a count, an id, a size or a title, if it is one.
     fn add_to(&mut self, heading: &mut Heading) -> Result<bool> {
-        let At { line, value: text } = &self.current;
+        let (At { line, value: text }, next) = (&self.current, &self.next.value);
         let cells = self.layout.size.or(self.latest.map(|(size, _)| size)).map_or(9, Size::cells);
-        if let Some((rows, columns)) = stated_size(text, width(&self.next.value)) {
-            let stated = Size::new(rows, columns).map_err(|_| too_large(rows, columns))?;
-            ensure!(
-                self.layout.size.is_none_or(|given| given == stated),
-                "the size here is {stated}, not the one that was given"
-            );
-            heading.size = Some(stated);
-        } else if let Some(value) = lone_number(text) {
-            if let Some(count) = heading.number.replace(At { line: *line, value }) {
-                ensure!(
-                    self.latest.is_none() && self.count.is_none(),
-                    "the number {value} stands where a board should"
-                );
-                self.count = Some(count);
+        match (lone_number(text), stated_size(text, next)) {
+            (Some(value), _) if self.layout.is_counted && self.count.is_none() => {
+                self.count = Some(At { line: *line, value })
             }
-        } else if is_passed_over(text, cells) {
-            heading.is_goal = names_goal(text);
-            self.passed_over += 1;
-        } else {
-            return Ok(false);
+            // Judges end their input so.
+            (Some(0), _) if next.is_empty() => {}
+            (Some(id), _) if self.layout.is_numbered && heading.id.is_none() => {
+                heading.id = Some(Label::number(id))
+            }
+            (_, Some((rows, columns))) if heading.size.is_none() => {
+                let stated = Size::new(rows, columns).map_err(|_| too_large(rows, columns))?;
+                let given = self.layout.size.unwrap_or(stated);
+                ensure!(given == stated, "the size here is {stated}, but {given} was given");
+                heading.size = Some(stated);
+            }
+            (Some(number), _) => bail!("the number {number} stands where a board should"),
+            _ if is_passed_over(text, cells) => {
+                (heading.is_goal, self.passed_over) = (names_goal(text), self.passed_over + 1);
+            }
+            _ => return Ok(false),
         }
         Ok(true)
     }
@@ -190,27 +171,22 @@ impl Text<'_> {
     fn starts_grid(&self) -> bool {
         let [this, next] = [&self.current.value, &self.next.value];
         let shape = |line: &str| (width(line), notation::words(line).nth(1).is_none());
-        let is_size = stated_size(this, width(next)).is_some_and(|(rows, columns)| rows == columns);
+        let is_size = this.len() > 2 && stated_size(this, next).is_some_and(|(a, b)| a == b);
         shape(this) == shape(next)
             && width(this) > 1
             && !is_size
             && this.contains(char::is_numeric)
             && !this.contains([':', '='])
             && (width(this) < 9 || notation::parse(this, self.layout.size).is_err())
-            && (Written::scan(this).is_ok() || !is_passed_over(this, 9))
+            && (Written::scan(this).is_ok() || !(is_passed_over(this, 9) || this.starts_with(is_letter)))
     }
 
-    /// Reads as many rows as were declared or, if none were, until they make a board that the next does not go on with.
-    fn grid(&mut self, size: Option<Size>, number: Option<At<u64>>) -> Result<(Entry, bool)> {
-        let (first, columns, mut text) =
-            (self.current.line, width(&self.current.value), self.current.value.clone());
-        let square = number
-            .filter(|number| number.value == columns as u64 && !self.layout.is_numbered)
-            .map(|_| columns);
+    /// Reads the declared number of rows or else all that belong to one board.
+    fn grid(&mut self, size: Option<Size>) -> Result<(Entry, bool)> {
+        let At { line: first, value: mut text } = self.current.clone();
+        let columns = width(&text);
         let like_latest = self.latest.map(|(size, _)| size).filter(|size| size.columns() == columns);
-        // Above the first grid, the number may as well be the file's count.
-        let declared =
-            size.map(Size::rows).or(square.filter(|_| self.latest.is_some())).or(like_latest.map(Size::rows));
+        let declared = size.or(like_latest).map(Size::rows);
         let mut rows = 1;
         let is_row = |line: &str| !line.is_empty() && (width(line) == columns || !is_passed_over(line, 4));
         while is_row(&self.next.value)
@@ -221,7 +197,6 @@ impl Text<'_> {
             rows += 1;
         }
         self.lines.blamed = first;
-        let declared = declared.or(square.filter(|&due| rows < due && Written::board_tiles(&text).is_err()));
         if let Some(due) = declared.filter(|&due| due != rows) {
             bail!("this grid has {rows} rows, where {due} were declared or are in the grid before it");
         }
@@ -249,47 +224,22 @@ impl Text<'_> {
             && highest.is_some_and(|tile| (rows * columns + 1..100).contains(&tile.into()))
             && !(next.starts_with(is_letter) && is_passed_over(next, 9))
     }
-
-    /// Whether the current line is a 3x3 board in one word.
-    fn is_like_hdu3567(&self) -> bool {
-        notation::words(&self.current.value).next().is_some_and(|word| word.text.len() == Size::EIGHT.cells())
-    }
-
-    /// Settles what the number above a board is: its id, its side, or the file's count.
-    #[inline]
-    fn id_above(&mut self, number: Option<At<u64>>, size: Size) -> Result<Option<Label>> {
-        // Above one-word boards it is a judge's count, even if that happens to be 3.
-        let is_side = |number: u64| {
-            [size.rows(), size.columns()] == [number as usize; 2]
-                && (self.latest.is_some() || !self.is_like_hdu3567())
-        };
-        match number {
-            Some(number) if self.layout.is_numbered => return Ok(Some(Label::number(number.value))),
-            None => {
-                ensure!(
-                    !self.layout.is_numbered,
-                    "this board has no number above it, unlike those before it"
-                );
-            }
-            Some(number) if is_side(number.value) => {}
-            Some(number) if self.latest.is_none() && self.count.is_none() => self.count = Some(number),
-            Some(At { line, value }) => {
-                self.lines.blamed = line;
-                bail!("the number {value} stands where a board should")
-            }
-        }
-        Ok(None)
-    }
 }
 
-/// The rows and columns of `3x4`, or of `3 4`, above a row of four or a whole board.
-fn stated_size(text: &str, next_width: usize) -> Option<(usize, usize)> {
-    let (rows, columns) =
-        text.split_once(['x', 'X', '×']).or_else(|| text.split_once(char::is_whitespace))?;
-    let [rows, columns] =
-        [rows, columns].map(|side| side.trim().parse().ok().filter(|side| (2..100).contains(side)));
-    rows.zip(columns)
-        .filter(|&(rows, columns)| [columns, rows * columns].contains(&next_width) || !text.contains(' '))
+/// Whether a line begins with a 3x3 board in one word.
+fn is_one_word(line: &str) -> bool {
+    notation::words(line).next().is_some_and(|word| word.text.len() == Size::EIGHT.cells())
+}
+
+/// The rows and columns of `3x4`, or of `3 4` or `4` above a row of four or a whole board.
+fn stated_size(text: &str, next: &str) -> Option<(usize, usize)> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (2..100).contains(side));
+    let parted = text.split_once(['x', 'X', '×']).or(text.split_once(char::is_whitespace));
+    let (rows, columns) = parted.unwrap_or((text, text));
+    let (rows, columns) = side(rows).zip(side(columns))?;
+    let fits = [columns, rows * columns].contains(&width(next)) || Written::board_tiles(next).is_ok();
+    // Above one-word boards a number is a judge's count, even if that happens to be 3.
+    parted.map_or(fits && !is_one_word(next), |_| fits || !text.contains(' ')).then_some((rows, columns))
 }
 
 /// Numbers of eight digits or more are taken for boards.

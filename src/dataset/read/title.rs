@@ -14,11 +14,8 @@ pub fn is_passed_over(line: &str, cells: usize) -> bool {
     let words = || line.split([' ', '\t', ',', ';']).filter(|word| !is_date_or_time(word));
     // Digits that follow a letter, as in `t1`, are a name's.
     let in_numbers: usize = words().filter(|word| !word.starts_with(is_letter)).map(digits).sum();
-    let is_like_row = line
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .windows(3)
-        .any(|row| row.iter().all(|word| word.parse::<u8>().is_ok()));
+    let is_tile: Vec<_> = line.split_whitespace().map(|word| word.parse::<u8>().is_ok()).collect();
+    let is_like_row = is_tile.windows(3).any(|three| three == [true; 3]);
     let has_few_digits = !is_like_row
         && in_numbers < (cells - 2).clamp(3, 7)
         && words().all(|word| digits(word) < (cells - 2).clamp(3, 5));
@@ -74,14 +71,9 @@ pub fn names_goal(text: &str) -> bool {
 #[inline]
 pub fn is_no_id(text: &str, cells: usize) -> bool {
     let different_digits = || ('0'..='9').filter(|&digit| text.contains(digit)).count();
-    let tiles = || {
-        notation::words(text)
-            .filter(|word| word.text.contains(char::is_numeric))
-            .map(|word| word.text.len())
-            .sum::<usize>()
-    };
+    let numbers = notation::words(text).filter(|word| word.text.contains(char::is_numeric));
     text.len() >= cells
         && different_digits() >= (cells - 2).min(7)
-        && tiles() >= cells - 1
+        && numbers.map(|word| word.text.len()).sum::<usize>() >= cells - 1
         && !is_date_or_time(text)
 }
