@@ -56,7 +56,7 @@ fn an_error_in_the_last_line_comes_before_any_work() {
 fn columns_can_be_named() {
     let sandbox = Sandbox::new();
     sandbox.write("d.csv", "From,To,Moves\n12X453786,12345678X,2\n");
-    sandbox.refuses("run d.csv", "several columns hold boards (From, To)");
+    sandbox.refuses("run d.csv", "the columns From, To hold boards");
     sandbox.refuses(
         "run d.csv --start-column from --goal-column to --length-column depth",
         "there is no column `depth`",

@@ -225,6 +225,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("7 1 2 0 4 5 3 7 8 6\n8 1 2 0 4 5 3 7 6\n", 2, "8 cells"),
         ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
         ("1 15 48211\n120453786\n", 1, "these 3 words are no board"),
+        ("1 413726058 6\n2 013425786 4\n", 1, "these 3 words are no board"),
         ("120453786 2\n", 1, "these 2 words are no board"),
         ("start: 120453786 goal: 123456780\n", 1, "a board in its id"),
         ("easy: 123/456/708\nmedium: 123/405/788\n", 2, "tile 8 is repeated"),

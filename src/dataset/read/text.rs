@@ -174,6 +174,7 @@ impl Text<'_, '_> {
         let is_size = this.len() > 2 && stated_size(this, next).is_some_and(|(a, b)| a == b);
         shape(this) == shape(next)
             && width(this) > 1
+            && [1, width(this)].contains(&notation::words(this).count())
             && !is_size
             && this.contains(char::is_numeric)
             && !this.contains([':', '='])
