@@ -3,16 +3,24 @@
 use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
+pub use crate::dataset::Random;
 pub use crate::dataset::workloads_of as workloads;
-use crate::dataset::{Columns, Dataset, Generator, Random, Recipe, read};
+use crate::dataset::{Columns, Dataset, Generator, Recipe, read};
 pub use crate::jobs::judge::traps::for_goal as traps;
 use crate::jobs::measure::Plan;
-use crate::puzzle::{Board, Instance, RankTable, Size};
+use crate::progress::Silent;
+use crate::puzzle::{Board, Instance, Size};
 use crate::report::Paired;
 use crate::run::Entrant;
+use crate::search::heuristic::pattern::{self, PatternDatabases, Shelf};
+pub use crate::search::heuristic::pattern::{Cells, Grid, Mirror, members};
+use crate::search::heuristic::{Incremental, NamedHeuristic};
+use crate::search::kernel::ranks::RankTable;
 use crate::search::kernel::visited::{CantorSet, HashedSet, OrderedSet, Visited};
-use crate::search::{Algorithm, Budget, Goals, Meter, Setup};
+use crate::search::kernel::word::Word;
+use crate::search::{Algorithm, Budget, Goals, Limits, Meter, Registry, Session, Setup, StopFlag, families};
 use crate::store::Folder;
 
 /// The instances of a dataset file.
@@ -34,18 +42,18 @@ pub fn generate_csv(size: Size, count: u64) -> Result<Vec<u8>> {
 
 pub fn rank_by_table(size: Size) -> impl Fn(Board) -> usize {
     let table = RankTable::new(size.cells());
-    move |board| table.rank(board.packed())
+    move |board| table.rank(u64::of(board))
 }
 
 /// Fills a visited set with boards and clears it, and counts the new ones.
 pub type FillSet = Box<dyn FnMut(&[Board]) -> Result<usize>>;
 
 pub fn visited_sets(size: Size) -> [(&'static str, FillSet); 3] {
-    fn fill(mut set: impl Visited + 'static) -> FillSet {
+    fn fill(mut set: impl Visited<u64> + 'static) -> FillSet {
         let mut meter = Meter::new(Budget::unlimited());
         Box::new(move |boards| {
             set.make_room(boards.len(), &mut meter)?;
-            let new = boards.iter().filter(|board| set.insert(board.packed())).count();
+            let new = boards.iter().filter(|board| set.insert(u64::of(**board))).count();
             set.clear(&mut meter);
             Ok(new)
         })
@@ -88,4 +96,35 @@ pub fn run(algorithm: &Algorithm, out: &Path) -> Result<()> {
         explain: &|_| Ok(()),
     };
     plan.measure(&mut Folder::claim(out, false)?, setup).map(drop)
+}
+
+/// Measures groups of tiles, each given by the cells of its homes. No table is built twice.
+#[derive(Default)]
+pub struct GroupTrials(Shelf);
+
+impl GroupTrials {
+    /// One group's distance on each board.
+    pub fn distances(&mut self, goal: Board, group: Cells, boards: &[Board]) -> Result<Vec<u8>> {
+        let table = PatternDatabases::of(goal, &[vec![group]], &mut self.0, &Silent)?;
+        Ok(boards.par_iter().map(|&board| table.value(&mut table.begin(board))).collect())
+    }
+
+    /// What IDA* with pruning generates on each start, unless it expands more than `most` boards.
+    pub fn generated(
+        &mut self,
+        goal: Board,
+        partitions: &[Vec<Cells>; 2],
+        starts: &[Board],
+        most: u64,
+    ) -> Result<Vec<Option<u64>>> {
+        let tables = pattern::for_goals(Goals::of(goal), |_| Some(partitions.clone()), &mut self.0, &Silent)?;
+        let heuristic = NamedHeuristic::of_any_type("trial", move |_, _| Ok(tables.clone()));
+        let registry = Registry::builtin().with(families::idastar("trial", heuristic));
+        let prepared = registry.resolve("trial:prune=on")?.prepare(Goals::of(goal), &Setup::default())?;
+        let budget = Budget::new(Limits { nodes: Some(most), ..Limits::default() }, StopFlag::default());
+        let solve = |session: &mut Session, &start| {
+            session.solve(Instance::towards(goal, start)).ok().map(|_| session.counters().generated)
+        };
+        Ok(starts.par_iter().map_init(|| prepared.session(budget.clone()), solve).collect())
+    }
 }

@@ -73,7 +73,24 @@ pub fn fifteen_puzzle(criterion: &mut Criterion) {
         "idastar-pdb",
     ];
     solve_whole(criterion, "4x4-easy", &names, &dataset("4x4-easy.csv"));
-    solve_whole(criterion, "4x4-uniform", &["idastar-pdb"], &dataset("4x4-uniform.csv")[..10]);
+    solve_whole(
+        criterion,
+        "4x4-uniform",
+        &["idastar-pdb", "idastar-pdb:prune=on"],
+        &dataset("4x4-uniform.csv")[..10],
+    );
+}
+
+pub fn twenty_four_puzzle(criterion: &mut Criterion) {
+    let names = ["astar", "bae", "idastar", "idastar-conflict:prune=on", "idastar-pdb:prune=on"];
+    solve_whole(criterion, "5x5-easy", &names, &dataset("5x5-easy.csv"));
+    let uniform = internals::uniform(Size::TWENTY_FOUR, 1, 10).unwrap();
+    solve_whole(
+        criterion,
+        "5x5-suboptimal",
+        &["astar:w=5", "astar:h=conflict:w=3", "beam:width=1000"],
+        &uniform,
+    );
 }
 
 /// The searches that take options, on uniform pairs of the 8-puzzle and on ten uniform boards of the 15-puzzle.

@@ -19,6 +19,7 @@ fn main() {
     algorithms::beside_pathfinding(&mut criterion);
     algorithms::families(&mut criterion);
     algorithms::fifteen_puzzle(&mut criterion);
+    algorithms::twenty_four_puzzle(&mut criterion);
     primitives::all(&mut criterion);
     pipeline::all(&mut criterion);
     criterion.final_summary();

@@ -265,7 +265,7 @@ fn the_audit_counts_each_flaw_and_shows_the_shallowest() {
     let audit = |factor, slip, consistent| {
         let heuristic =
             PerGoal::new(Goals::all(size), |goal| Ok(BlankDistance { goal, factor, slip })).unwrap();
-        audit(&heuristic, consistent, size, Known::all(&Cases::new(size, None)))
+        audit(&heuristic, consistent, Known::all(&Cases::new(size, None)))
     };
     let flaws = |audit: Audit| {
         (

@@ -52,6 +52,12 @@ impl Console {
         std::iter::once(&table.trim_fmt()).chain(&grid.notes).try_for_each(|text| self.say(text))
     }
 
+    /// Adds to the task's line, and returns whether anyone can see that.
+    pub fn detail(&self, text: &str) -> bool {
+        self.bar.set_prefix(format!("  {text}"));
+        !self.bar.is_hidden()
+    }
+
     pub fn end_task(&self) {
         self.bar.disable_steady_tick();
         self.bar.finish_and_clear();
@@ -61,12 +67,13 @@ impl Console {
 impl Progress for Console {
     fn begin(&self, task: &str, total: u64) {
         let template = if total > 0 {
-            "{msg} {wide_bar} {percent:>3}%  {eta} left"
+            "{msg} {wide_bar} {percent:>3}%  {eta} left{prefix}"
         } else {
-            "{spinner} {msg}  {elapsed}"
+            "{spinner} {msg}  {elapsed}{prefix}"
         };
         self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
         self.bar.set_message(task.to_owned());
+        self.bar.set_prefix("");
         self.bar.reset();
         self.bar.set_length(total);
         if !self.bar.is_hidden() {

@@ -22,7 +22,7 @@ Examples:
   tilebench generate --size 4x4 --walk 40
   tilebench generate --format hdu3567 > in.txt")]
 pub struct Arguments {
-    /// The size of the boards, up to 16 cells [default: 3x3]
+    /// The size of the boards, up to 16 cells, or 4x5, 5x4 or 5x5 [default: 3x3]
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
     /// How many instances [default: 200, or 1 for a judge that gives one case]

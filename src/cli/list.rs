@@ -5,9 +5,9 @@ use super::{Context, Exit};
 use crate::dataset::{FORMATS, LINES, Reply, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
-use crate::search::Algorithm;
 use crate::search::heuristic::HeuristicFamily;
 use crate::search::heuristic::pattern::Cache;
+use crate::search::{Algorithm, Registry};
 
 const OPTIONS: &str = "
 Options follow a name, as in -a astar:h=conflict:w=1.5
@@ -15,6 +15,7 @@ Options follow a name, as in -a astar:h=conflict:w=1.5
   w      the weight of h, from 1 up; above 1 it is the promise
   ties   path, or deep: the highest g first, which promises shortest
   order  the order of the moves; any but dlru promises shortest
+  prune  off, or on: moves are left out that a better string of moves repeats; the path stays the same
   width  how many boards a beam keeps of each layer
 ";
 
@@ -43,13 +44,16 @@ pub fn execute(context: &Context) -> Result<Exit> {
     let rows = registry.iter().map(|algorithm| row(algorithm, true)).chain(on_request);
     let grid = Grid::new(["algorithm", "options", "promise", "sizes", "by default", "what it is"], rows);
     console.table(&grid, usize::MAX)?;
+    for (name, is_needed) in Registry::ADDED_DEFAULTS {
+        console.say(&format!("{name} runs by default on {}", sizes(is_needed)))?;
+    }
     console.say(OPTIONS)?;
 
     let heuristics =
         registry.heuristics().iter().map(|HeuristicFamily { usual, options, description, .. }| {
             let name = format!("{} {}", usual.name, printable(options));
             let consistent = if usual.consistent { "yes" } else { "no" };
-            vec![name, consistent.to_owned(), sizes(usual.supports), (*description).to_owned()]
+            vec![name, consistent.to_owned(), sizes(|size| usual.suits(size)), (*description).to_owned()]
         });
     console.table(&Grid::new(["heuristic", "consistent", "sizes", "what it is"], heuristics), usize::MAX)?;
     console.say(PROMISES)?;
@@ -94,7 +98,12 @@ fn sizes(has: impl Fn(Size) -> bool) -> String {
     let whole_up_to = others.iter().map(|size| size.cells()).min().unwrap_or(usize::MAX);
     let (small, rest): (Vec<_>, Vec<_>) = members.into_iter().partition(|size| size.cells() < whole_up_to);
     let small = small.iter().map(|size| size.cells()).max().map(|cells| format!("to {cells} cells"));
-    match small.into_iter().chain(rest.iter().map(Size::to_string)).collect::<Vec<_>>() {
+    let least = rest.iter().map(|size| size.cells()).min();
+    let rest = match least.filter(|&least| others.iter().all(|size| size.cells() < least)) {
+        Some(least) => vec![format!("from {least} cells")],
+        None => rest.iter().map(Size::to_string).collect(),
+    };
+    match small.into_iter().chain(rest).collect::<Vec<_>>() {
         _ if others.is_empty() => "all".to_owned(),
         parts if parts.is_empty() => "none".to_owned(),
         parts => parts.join(", "),

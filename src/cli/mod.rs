@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod solve;
 mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};

@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::options::{self, Dialect, LimitOptions};
 use super::programs::ProgramOptions;
+use super::watch::watch;
 use super::{Context, Exit, report};
 use crate::dataset::{Columns, Dataset, Label, printable, read};
 use crate::disk;
@@ -15,7 +16,7 @@ use crate::jobs::measure::{self, Finding, Plan};
 use crate::program::{self, command_line};
 use crate::puzzle::{Goal, Size};
 use crate::run::Entrant;
-use crate::search::{Algorithm, Budget, Goals};
+use crate::search::{Algorithm, Budget, Goals, STRONGEST};
 use crate::store::{Folder, Manifest, Shard};
 
 /// How many failures are printed; the run's folder has the rest.
@@ -156,7 +157,15 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
             .for_each(|warning| manifest.warn(warning.as_str()));
         manifest.save(&path)?;
     }
-    report::show(&summary, &path, context)
+    let exit = report::show(&summary, &path, context)?;
+    if arguments.algorithms.is_empty() && sizes.iter().any(|size| size.is_large()) {
+        context.console.say(&format!(
+            "\nAbove 16 cells a shortest path can take days to find, so only searches that may give longer ones were \
+             chosen.\nEvery path was replayed, but its length is known to be within its promise only where the dataset \
+             has the optimum.\nFor shortest paths, give -a {STRONGEST}, perhaps with --time-limit."
+        ))?;
+    }
+    Ok(exit)
 }
 
 impl Arguments {
@@ -180,7 +189,7 @@ impl Arguments {
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =
             command_line(name.into_iter().chain(context.words.iter().skip(1).map(OsString::as_os_str)));
-        Plan {
+        let plan = Plan {
             datasets,
             entrants,
             repeats: self.repeats as usize,
@@ -188,8 +197,8 @@ impl Arguments {
             shard: self.shard,
             explain,
             command,
-        }
-        .measure(folder, &context.setup)
+        };
+        watch(&budget, &context.console, || None, || plan.measure(folder, &context.setup))
     }
 
     fn datasets(&self, context: &Context) -> Result<Vec<Dataset>> {
@@ -264,7 +273,8 @@ impl Arguments {
         };
         let is_algorithm = |name: &&str| !self.programs.has(name) && context.registry.resolve(name).is_ok();
         let algorithms: Vec<_> = involved().filter(is_algorithm).collect();
-        let algorithms = if algorithms.is_empty() { "idastar-pdb".to_owned() } else { algorithms.join(",") };
+        let stand_in = if failure.record.instance.size().is_large() { "greedy" } else { "idastar-pdb" };
+        let algorithms = if algorithms.is_empty() { stand_in.to_owned() } else { algorithms.join(",") };
         let mut words: Vec<OsString> = vec!["run".into(), file.into(), "-a".into(), algorithms.into()];
         words.extend(
             self.programs.words_for(|name| involved().any(|other| other == name)).map(OsString::from),

@@ -44,7 +44,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         let all = registry.heuristics().iter().map(|family| &family.usual);
         (
             registry.every_kind(size),
-            all.filter(|heuristic| (heuristic.supports)(size) && !heuristic.is_costly).cloned().collect(),
+            all.filter(|heuristic| heuristic.suits(size) && !heuristic.is_costly).cloned().collect(),
         )
     } else {
         (registry.select(&arguments.algorithms, &[size])?, Vec::new())
@@ -69,7 +69,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         count(pairs)
     ))?;
     let audited = audit_heuristics(&heuristics, size, context, |heuristic, consistent| {
-        [audit(heuristic, consistent, size, Known::all(&cases)); 2].into()
+        [audit(heuristic, consistent, Known::all(&cases)); 2].into()
     })?;
 
     let limits = Limits { time_ns: Some(arguments.time_limit.as_nanos() as u64), ..Limits::default() };
@@ -143,14 +143,14 @@ fn audit_sample(heuristics: &[NamedHeuristic], size: Size, context: &Context) ->
     let deepest = on_paths.iter().map(|known| known.depth).max().unwrap_or(0);
     context.console.say(&format!(
         "{size} has too many boards for a proof, so heuristics are audited on a sample:\n  \
-         all {} boards within {radius} moves or more of a canonical goal, and\n  \
+         the {} boards nearest to a canonical goal, which include all within {radius} moves, and\n  \
          {} boards along shortest paths of up to {deepest} moves, which the means are of.\n",
         count(near.len() as u64),
         count(on_paths.len() as u64)
     ))?;
     let passed = audit_heuristics(heuristics, size, context, |heuristic, consistent| {
         let [near, on_paths] =
-            [&near, &on_paths].map(|boards| audit(heuristic, consistent, size, boards.par_iter().copied()));
+            [&near, &on_paths].map(|boards| audit(heuristic, consistent, boards.par_iter().copied()));
         (near.and(on_paths), on_paths)
     })?;
     context.console.say(if passed {

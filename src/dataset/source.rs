@@ -172,9 +172,8 @@ impl Survey {
         }
         if self.doubts_goal && !instance.is_solvable() {
             for (count, goal) in self.would_suit.iter_mut().zip(NamedGoal::VARIANTS) {
-                *count += u64::from(
-                    Instance::towards(goal.board(instance.size()), instance.start().packed()).is_solvable(),
-                );
+                *count +=
+                    u64::from(Instance::towards(goal.board(instance.size()), instance.start()).is_solvable());
             }
         }
         self.spool.push(record)

@@ -97,7 +97,7 @@ impl Verifier<'_> {
         let unsolvable = Goals::all(self.size).iter().map(move |goal| {
             let mut random = Random::new(0, goal.blank() as u64);
             let start = random.instance(goal).start().with_other_parity();
-            random.renamed(Instance::towards(goal, start.packed()))
+            random.renamed(Instance::towards(goal, start))
         });
         solvable.chain(unsolvable)
     }

@@ -1,8 +1,9 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::notation::{self, Style};
-use super::{MAX_CELLS, Move, Size, SizeError, Tiles};
+use super::{MAX_CELLS, Move, SMALL_CELLS, Size, SizeError};
 
 /// An arrangement of the tiles `1..cells` and the blank, which is tile 0.
 ///
@@ -14,9 +15,11 @@ use super::{MAX_CELLS, Move, Size, SizeError, Tiles};
 /// assert_eq!(board.slide(Move::Up), None);
 /// # Ok::<(), tilebench::BoardError>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Board {
-    tiles: Tiles,
+    /// The cells beyond its size hold 0.
+    tiles: [u8; MAX_CELLS],
+    blank: u8,
     size: Size,
 }
 
@@ -67,7 +70,7 @@ impl Board {
         if tiles.len() != size.cells() {
             return Err(BoardError::WrongCellCount { cells: tiles.len(), size });
         }
-        Ok(Self::from_packed(size, Tiles::pack(tiles.iter().copied())))
+        Ok(Self::from_fn(size, |cell| tiles[cell]))
     }
 
     /// Checks that `tiles` holds each of `0..tiles.len()` once.
@@ -86,7 +89,7 @@ impl Board {
         Err(match repeated {
             Some(cell) => {
                 // One tile too many on a whole board leaves nothing missing.
-                let whole = missing + 1 == cells && matches!(missing, 4 | 9);
+                let whole = missing + 1 == cells && matches!(missing, 4 | 9 | 16);
                 BoardError::Repeated { tile: tiles[cell], missing: (!whole).then_some(missing as u8) }
             }
             None if usize::from(largest) == cells => BoardError::Missing(missing as u8),
@@ -94,14 +97,26 @@ impl Board {
         })
     }
 
-    #[inline]
-    pub(crate) const fn from_packed(size: Size, tiles: Tiles) -> Self {
-        Self { tiles, size }
+    /// The board with `tile(cell)` in each cell. Those must make a board.
+    #[inline(always)]
+    pub(crate) fn from_fn(size: Size, mut tile: impl FnMut(usize) -> u8) -> Self {
+        let (mut tiles, mut blank) = ([0; MAX_CELLS], 0);
+        for (cell, place) in tiles.iter_mut().enumerate().take(size.cells()) {
+            *place = tile(cell);
+            blank = std::hint::select_unpredictable(*place == 0, cell, blank);
+        }
+        Self::from_parts(size, tiles, blank)
     }
 
-    #[inline]
-    pub(crate) const fn packed(self) -> Tiles {
-        self.tiles
+    #[inline(always)]
+    pub(crate) const fn from_parts(size: Size, tiles: [u8; MAX_CELLS], blank: usize) -> Self {
+        Self { tiles, blank: blank as u8, size }
+    }
+
+    /// The tiles row by row, and then zeros.
+    #[inline(always)]
+    pub(crate) const fn padded(&self) -> &[u8; MAX_CELLS] {
+        &self.tiles
     }
 
     /// The board's shape.
@@ -113,18 +128,29 @@ impl Board {
     /// The tile in a cell; 0 for the blank.
     #[inline]
     pub const fn tile(self, cell: usize) -> u8 {
-        self.tiles.get(cell)
+        self.tiles[cell]
     }
 
     /// The tiles, row by row.
     #[inline]
     pub fn tiles(self) -> impl Iterator<Item = u8> {
-        (0..self.size.cells()).map(move |cell| self.tile(cell))
+        self.tiles.into_iter().take(self.size.cells())
     }
 
     /// The cell of each tile, indexed by tile.
+    ///
+    /// # Panics
+    /// Above 16 cells, where [`homes`](Self::homes) takes its place.
     #[inline]
-    pub fn cells_by_tile(self) -> [usize; MAX_CELLS] {
+    pub fn cells_by_tile(self) -> [usize; SMALL_CELLS] {
+        assert!(!self.size.is_large(), "a {} board needs Board::homes", self.size);
+        let homes = self.homes();
+        std::array::from_fn(|tile| homes[tile])
+    }
+
+    /// The same as [`cells_by_tile`](Self::cells_by_tile), with room for the tiles of every size.
+    #[inline]
+    pub fn homes(self) -> [usize; MAX_CELLS] {
         let mut cells = [0; MAX_CELLS];
         for (cell, tile) in self.tiles().enumerate() {
             cells[usize::from(tile)] = cell;
@@ -135,14 +161,13 @@ impl Board {
     /// The blank's cell.
     #[inline]
     pub const fn blank(self) -> usize {
-        self.tiles.blank()
+        self.blank as usize
     }
 
     /// The board after a move, unless the blank would leave it.
     #[inline]
     pub fn slide(self, direction: Move) -> Option<Self> {
-        let blank = self.blank();
-        Some(self.swap(blank, self.size.neighbour(blank, direction)?))
+        Some(self.swap(self.blank(), self.size.neighbour(self.blank(), direction)?))
     }
 
     /// Every legal move, smallest first, with the board that it leads to.
@@ -152,11 +177,21 @@ impl Board {
     }
 
     /// The number of pairs of tiles that stand in the wrong order, read row by row. The blank is no tile.
-    #[inline(always)]
     pub fn inversions(self) -> usize {
-        let tiles = self.size.cells() - 1;
-        let in_order: usize = self.tiles.without_blank(tiles + 1).smaller_before(tiles).sum();
-        tiles * (tiles - 1) / 2 - in_order
+        self.larger_before().map(|larger| larger.count_ones() as usize).sum()
+    }
+
+    /// For each cell, a bit for each larger tile in an earlier cell. The blank has none.
+    #[inline(always)]
+    fn larger_before(&self) -> impl Iterator<Item = u32> {
+        let mut seen = 0u32;
+        self.tiles.iter().take(self.size.cells()).map(move |&tile| {
+            // Tile 1 has the lowest bit, and the blank wraps round to one that is never set.
+            let bit = u32::from(tile).wrapping_sub(1) % 32;
+            let larger = seen >> bit;
+            seen |= 1 << tile >> 1;
+            larger
+        })
     }
 
     /// What no move changes: two boards can reach each other exactly when this is equal.
@@ -165,7 +200,8 @@ impl Board {
     /// parity of the inversions, so the blank's row is added to flip it back.
     #[inline(always)]
     pub(crate) fn parity(self) -> usize {
-        (self.inversions() + self.blank_parity()) % 2
+        (self.larger_before().fold(0, |all, larger| all ^ larger).count_ones() as usize + self.blank_parity())
+            % 2
     }
 
     /// The blank's share of the parity, which is all of it on a board whose tiles are in order.
@@ -180,17 +216,19 @@ impl Board {
     }
 
     #[inline]
-    pub(crate) const fn swap(self, a: usize, b: usize) -> Self {
-        Self::from_packed(self.size, self.tiles.swap(a, b))
+    pub(crate) fn swap(mut self, a: usize, b: usize) -> Self {
+        self.tiles.swap(a, b);
+        let moves_blank = (self.blank() == a) | (self.blank() == b);
+        self.blank ^= std::hint::select_unpredictable(moves_blank, (a ^ b) as u8, 0);
+        self
     }
 
     /// The tiles in reading order around a blank in this cell.
-    #[inline]
-    pub(crate) const fn canonical_goal(size: Size, blank: usize) -> Self {
-        const BLANK_FIRST: u64 = 0xFEDC_BA98_7654_3210;
-        let ordered = BLANK_FIRST & u64::MAX >> (64 - 4 * size.cells());
-        let before_blank = (1 << (4 * blank)) - 1;
-        Self::from_packed(size, Tiles(ordered >> 4 & before_blank | ordered & !before_blank << 4))
+    #[inline(always)]
+    pub(crate) fn canonical_goal(size: Size, blank: usize) -> Self {
+        let (cells, gap) = (size.cells() as u8, blank as u8);
+        let tile = |cell: u8| if cell == gap || cell >= cells { 0 } else { cell + u8::from(cell < gap) };
+        Self::from_parts(size, std::array::from_fn(|cell| tile(cell as u8)), blank)
     }
 
     /// One goal for each cell that the blank can have.
@@ -204,6 +242,14 @@ impl Board {
         let draw = |tile| if tile == 0 { format!("{:>width$}", 'X') } else { format!("{tile:>width$}") };
         let cells: Vec<_> = self.tiles().map(draw).collect();
         cells.chunks(self.size.columns()).map(|row| row.join(" ")).collect()
+    }
+}
+
+impl Hash for Board {
+    /// One write, since solvers keep boards in hash sets.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(&self.tiles[1..self.size.cells()]);
     }
 }
 

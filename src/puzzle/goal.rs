@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Board, BoardError, MAX_CELLS, Move, Size, Tiles, notation};
+use super::{Board, BoardError, MAX_CELLS, Move, Size, notation};
 
 /// A goal that exists on every size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -38,7 +38,7 @@ fn snail(size: Size) -> Board {
             }
         };
     }
-    Board::from_packed(size, Tiles::pack(tiles))
+    Board::from_parts(size, tiles, cell)
 }
 
 /// A goal as a user gives it, before the size is known.

@@ -1,13 +1,14 @@
 use std::fmt;
 
-use super::{Board, BoardError, MAX_CELLS, Path, Size, Tiles};
+use smallvec::SmallVec;
+
+use super::{Board, BoardError, MAX_CELLS, Path, Size};
 
 /// A start and a goal of one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instance {
-    start: Tiles,
-    goal: Tiles,
-    size: Size,
+    start: Board,
+    goal: Board,
 }
 
 /// What a solver returns.
@@ -29,49 +30,46 @@ impl Instance {
         if start.size() != goal.size() {
             return Err(BoardError::SizesDiffer(start.size(), goal.size()));
         }
-        Ok(Self::towards(goal, start.packed()))
+        Ok(Self::towards(goal, start))
     }
 
     #[inline]
-    pub(crate) const fn towards(goal: Board, start: Tiles) -> Self {
-        Self { start, goal: goal.packed(), size: goal.size() }
+    pub(crate) const fn towards(goal: Board, start: Board) -> Self {
+        Self { start, goal }
     }
 
     /// The board to start from.
     #[inline]
     pub const fn start(self) -> Board {
-        Board::from_packed(self.size, self.start)
+        self.start
     }
 
     /// The board to reach.
     #[inline]
     pub const fn goal(self) -> Board {
-        Board::from_packed(self.size, self.goal)
+        self.goal
     }
 
     /// The size of both boards.
     #[inline]
     pub const fn size(self) -> Size {
-        self.size
+        self.goal.size()
     }
 
-    /// Bytes that identify the instance, the same on every machine.
+    /// Bytes that identify the instance, the same on every machine and in every version.
     #[inline]
-    pub(crate) fn to_bytes(self) -> [u8; 18] {
-        let mut bytes = [self.size.rows() as u8; 18];
-        bytes[1] = self.size.columns() as u8;
-        bytes[2..10].copy_from_slice(&self.start.0.to_le_bytes());
-        bytes[10..].copy_from_slice(&self.goal.0.to_le_bytes());
+    pub(crate) fn to_bytes(self) -> SmallVec<[u8; 64]> {
+        let mut bytes = SmallVec::from_slice(&[self.size().rows() as u8, self.size().columns() as u8]);
+        for tiles in [self.start.padded(), self.goal.padded()] {
+            if self.size().is_large() {
+                bytes.extend_from_slice(tiles);
+            } else {
+                bytes.extend_from_slice(&std::array::from_fn::<_, 8, _>(|pair| {
+                    tiles[2 * pair] | tiles[2 * pair + 1] << 4
+                }));
+            }
+        }
         bytes
-    }
-
-    /// The instance that [`Self::to_bytes`] made these of.
-    #[inline]
-    pub(crate) fn from_bytes(bytes: [u8; 18]) -> Self {
-        let word =
-            |at: usize| Tiles(u64::from_le_bytes(*bytes[at..].first_chunk().expect("it has two words")));
-        let size = Size::new(bytes[0].into(), bytes[1].into()).expect("it was a size");
-        Self { start: word(2), goal: word(10), size }
     }
 
     /// Whether any path exists, by parity and without a search.
@@ -85,7 +83,7 @@ impl Instance {
     /// Paths name only the blank's moves, so the answer is the same.
     #[inline(always)]
     pub fn canonical(self) -> Self {
-        self.renamed_towards(Board::canonical_goal(self.size, self.goal.blank()))
+        self.renamed_towards(Board::canonical_goal(self.size(), self.goal.blank()))
     }
 
     /// The same problem with the tiles renamed to give `goal`, whose blank must be in the same cell.
@@ -93,10 +91,14 @@ impl Instance {
     pub(crate) fn renamed_towards(self, goal: Board) -> Self {
         debug_assert_eq!(goal.blank(), self.goal.blank());
         let mut names = [0; MAX_CELLS];
-        for (old, new) in self.goal().tiles().zip(goal.tiles()) {
+        for (&old, &new) in self.goal.padded().iter().zip(goal.padded()).take(goal.size().cells()) {
             names[usize::from(old)] = new;
         }
-        Self::towards(goal, Tiles::pack(self.start().tiles().map(|tile| names[usize::from(tile)])))
+        let mut tiles = [0; MAX_CELLS];
+        for (tile, &old) in tiles.iter_mut().zip(self.start.padded()).take(goal.size().cells()) {
+            *tile = names[usize::from(old)];
+        }
+        Self::towards(goal, Board::from_parts(goal.size(), tiles, self.start.blank()))
     }
 }
 

@@ -10,7 +10,6 @@ mod path;
 mod promise;
 mod rank;
 mod size;
-mod tiles;
 
 pub use board::{Board, BoardError};
 pub use claim::Claim;
@@ -19,9 +18,8 @@ pub use instance::{Answer, Instance};
 pub use moves::Move;
 pub use path::{NotAMove, Path};
 pub use promise::{NotAPromise, Promise};
-pub use rank::{RankTable, factorial};
-pub use size::{MAX_CELLS, Size, SizeError};
-pub use tiles::Tiles;
+pub use rank::{factorial, prefix_rank};
+pub use size::{MAX_CELLS, SMALL_CELLS, Size, SizeError, TOO_LARGE};
 
 /// Stores a type as the text that it shows and parses.
 macro_rules! serde_as_text {

@@ -51,6 +51,7 @@ impl Move {
     }
 
     pub(crate) const fn is_vertical(self) -> bool {
-        matches!(self, Self::Down | Self::Up)
+        // As a `match` this can become a jump, which a search would guess wrong half the time.
+        (self as u8 + 1) & 2 == 0
     }
 }

@@ -3,8 +3,12 @@ use std::str::FromStr;
 
 use super::Move;
 
-/// The most cells that a board can have: sixteen tiles of four bits fill a `u64`.
-pub const MAX_CELLS: usize = 16;
+/// The most cells that a board can have.
+pub const MAX_CELLS: usize = 25;
+/// Every rectangle of up to this many cells is a size. The large sizes are 4x5, 5x4 and 5x5.
+pub const SMALL_CELLS: usize = 16;
+
+pub const TOO_LARGE: &str = "larger than the limit of 16 cells, and is not 4x5, 5x4 or 5x5";
 
 /// The shape of a board, written `ROWSxCOLUMNS`. Cells are numbered row by row from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,8 +26,8 @@ pub enum SizeError {
     /// Fewer than two rows or columns.
     #[error("a board needs at least 2 rows and 2 columns")]
     TooSmall,
-    /// More than 16 cells.
-    #[error("the board is larger than the limit of {MAX_CELLS} cells")]
+    /// More than 16 cells, and none of 4x5, 5x4 and 5x5.
+    #[error("the board is {TOO_LARGE}")]
     TooLarge,
 }
 
@@ -32,13 +36,15 @@ impl Size {
     pub const EIGHT: Self = Self { rows: 3, columns: 3 };
     /// The 15-puzzle, 4x4.
     pub const FIFTEEN: Self = Self { rows: 4, columns: 4 };
+    /// The 24-puzzle, 5x5.
+    pub const TWENTY_FOUR: Self = Self { rows: 5, columns: 5 };
 
     /// The size with these sides.
     ///
     /// # Errors
-    /// If a side is shorter than 2, or there are more than 16 cells.
+    /// If a side is shorter than 2, or there are more than 16 cells and the size is not 4x5, 5x4 or 5x5.
     pub fn new(rows: usize, columns: usize) -> Result<Self, SizeError> {
-        if rows.saturating_mul(columns) > MAX_CELLS {
+        if rows.saturating_mul(columns) > SMALL_CELLS && rows.max(columns) > 5 {
             Err(SizeError::TooLarge)
         } else if rows < 2 || columns < 2 {
             Err(SizeError::TooSmall)
@@ -49,7 +55,7 @@ impl Size {
 
     /// Every size that there is.
     pub fn all() -> impl Iterator<Item = Self> {
-        let sides = || 2..=MAX_CELLS / 2;
+        let sides = || 2..=SMALL_CELLS / 2;
         sides().flat_map(move |rows| sides().filter_map(move |columns| Self::new(rows, columns).ok()))
     }
 
@@ -66,6 +72,12 @@ impl Size {
     /// The number of cells, the blank's included.
     pub const fn cells(self) -> usize {
         self.rows() * self.columns()
+    }
+
+    /// Whether it has more than 16 cells.
+    #[inline(always)]
+    pub(crate) const fn is_large(self) -> bool {
+        self.cells() > SMALL_CELLS
     }
 
     /// The row that a cell is in.
@@ -93,10 +105,6 @@ impl Size {
             Move::Up if cell >= self.columns() => Some(cell - self.columns()),
             _ => None,
         }
-    }
-
-    pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
-        Move::ALL.into_iter().filter_map(move |direction| self.neighbour(cell, direction))
     }
 
     pub(crate) const fn transposed(self) -> Self {
@@ -132,9 +140,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sizes_run_from_2x2_to_sixteen_cells() {
+    fn sizes_run_from_2x2_to_5x5() {
         let all: Vec<_> = Size::all().map(|size| size.to_string()).collect();
-        let expected = "2x2 2x3 2x4 2x5 2x6 2x7 2x8 3x2 3x3 3x4 3x5 4x2 4x3 4x4 5x2 5x3 6x2 7x2 8x2";
+        let expected =
+            "2x2 2x3 2x4 2x5 2x6 2x7 2x8 3x2 3x3 3x4 3x5 4x2 4x3 4x4 4x5 5x2 5x3 5x4 5x5 6x2 7x2 8x2";
         assert_eq!(all.join(" "), expected);
         assert_eq!("1x9".parse::<Size>(), Err(SizeError::TooSmall));
         assert_eq!("9x1".parse::<Size>(), Err(SizeError::TooSmall));
@@ -146,7 +155,7 @@ mod tests {
     fn rows_come_first() {
         let size: Size = "2 X 5".parse().unwrap();
         assert_eq!((size.rows(), size.columns(), size.distance(0, 9)), (2, 5, 5));
-        assert_eq!(size.neighbours(4).collect::<Vec<_>>(), [9, 3]);
-        assert_eq!(size.neighbours(5).collect::<Vec<_>>(), [6, 0]);
+        assert_eq!(Move::ALL.map(|direction| size.neighbour(4, direction)), [Some(9), Some(3), None, None]);
+        assert_eq!(Move::ALL.map(|direction| size.neighbour(5, direction)), [None, None, Some(6), Some(0)]);
     }
 }

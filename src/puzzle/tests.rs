@@ -7,10 +7,13 @@ fn board(text: &str) -> Board {
     text.parse().unwrap()
 }
 
-/// Boards of every size, spread over all ranks.
+/// Boards of every size, each a few more exchanges from the first.
 fn sample() -> impl Iterator<Item = Board> {
     Size::all().flat_map(|size| {
-        (0..23).map(move |step| Board::unrank(size, factorial(size.cells()) * step / 23).unwrap())
+        (0..60).scan(Board::canonical_goal(size, 0), move |board, step| {
+            *board = board.swap(step % size.cells(), (step * step / 3 + 1) % size.cells());
+            Some(*board)
+        })
     })
 }
 
@@ -21,9 +24,7 @@ fn inversions_and_cells_are_as_defined() {
         let smaller_after =
             |place: usize| tiles[place..].iter().filter(|&&later| later < tiles[place]).count();
         assert_eq!(board.inversions(), (0..tiles.len()).map(smaller_after).sum::<usize>(), "{board:?}");
-        assert!(
-            board.tiles().enumerate().all(|(cell, tile)| board.cells_by_tile()[usize::from(tile)] == cell)
-        );
+        assert!(board.tiles().enumerate().all(|(cell, tile)| board.homes()[usize::from(tile)] == cell));
     }
     assert!(Size::all().flat_map(Board::canonical_goals).all(|goal| goal.blank_parity() == goal.parity()));
 }
@@ -79,6 +80,9 @@ fn paths() {
 #[test]
 fn the_bytes_of_instances_and_paths_never_change() {
     let instance = Instance::new(board("120/453"), board("123/450")).unwrap();
-    assert_eq!(instance.to_bytes(), [2, 3, 0x21, 0x40, 0x35, 0, 0, 0, 0, 0, 0x21, 0x43, 0x05, 0, 0, 0, 0, 0]);
+    assert_eq!(
+        instance.to_bytes()[..],
+        [2, 3, 0x21, 0x40, 0x35, 0, 0, 0, 0, 0, 0x21, 0x43, 0x05, 0, 0, 0, 0, 0]
+    );
     assert_eq!("dlru".parse::<Path>().unwrap().words(), [0b00_01_10_11 << 56]);
 }

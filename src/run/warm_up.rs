@@ -69,8 +69,7 @@ impl WarmUp {
     fn instances(&mut self, walks: &[Walk], timed: &[Instance]) -> Vec<Instance> {
         let timed: HashSet<_> = timed.iter().collect();
         let instance = |&Walk { goal, moves }| {
-            let tries =
-                (0..4).map(|more| Instance::towards(goal, self.random.walk(goal, moves + more).packed()));
+            let tries = (0..4).map(|more| Instance::towards(goal, self.random.walk(goal, moves + more)));
             tries.into_iter().find(|instance| !timed.contains(instance))
         };
         walks.iter().filter_map(instance).collect()

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::algorithms::Informed;
 use super::heuristic::{Heuristic, NamedHeuristic};
-use super::solver::{MakeSolver, Search, canonical};
+use super::solver::MakeSolver;
 use super::{Budget, Goals, Options, Prepared, Session, Setup, Solver, families};
-use crate::puzzle::{Instance, Promise, Size};
+use crate::puzzle::{Instance, MAX_CELLS, Promise, SMALL_CELLS, Size};
 
 type Prepare = Arc<dyn Fn(Goals, &Setup) -> Result<MakeSolver> + Send + Sync>;
 type Configure = Arc<dyn Fn(&mut Options) -> Result<Algorithm> + Send + Sync>;
@@ -20,6 +20,7 @@ pub struct Algorithm {
     pub(crate) description: String,
     promise: Promise,
     supports: fn(Size) -> bool,
+    most_cells: usize,
     default_for: fn(Size) -> bool,
     /// Whether the search sees only canonical instances, so that the names of tiles cannot matter to it.
     pub(crate) canonical: bool,
@@ -58,7 +59,12 @@ impl Algorithm {
             let (tables, make) = (Arc::new(set_up(goals.size())?), make.clone());
             Ok(Arc::new(move || Box::new(make(tables.clone()))))
         };
-        Self { canonical: false, pace: Pace::Slow, ..Self::new(name, Arc::new(prepare)) }
+        Self {
+            canonical: false,
+            pace: Pace::Slow,
+            most_cells: SMALL_CELLS,
+            ..Self::new(name, Arc::new(prepare))
+        }
     }
 
     /// An algorithm that takes options, as in `-a name:depth=3`. Its rows carry the name as it was given.
@@ -103,23 +109,16 @@ impl Algorithm {
 
     /// A built-in search with a heuristic.
     pub(super) fn informed(search: Informed, heuristic: NamedHeuristic, promise: Promise) -> Self {
-        let (supports, pace) = (heuristic.supports, heuristic.pace);
+        let NamedHeuristic { supports, most_cells, pace, .. } = heuristic;
         let audited = (promise != Promise::Legal).then(|| heuristic.clone());
         let prepare =
             move |goals, setup: &Setup| Ok(heuristic.build(search.goals(goals), setup)?.guide(search, goals));
-        Self { promise, supports, pace, audited, ..Self::new("", Arc::new(prepare)) }
+        Self { promise, supports, most_cells, pace, audited, ..Self::new("", Arc::new(prepare)) }
     }
 
     /// A built-in search without one. `prepare` builds what all threads share, and returns how each makes its own.
-    pub(super) fn search<S, M>(
-        name: &str,
-        prepare: impl Fn(Goals, &Setup) -> M + Send + Sync + 'static,
-    ) -> Self
-    where
-        S: Search + 'static,
-        M: Fn() -> S + Send + Sync + 'static,
-    {
-        Self::new(name, Arc::new(move |goals, setup| Ok(canonical(prepare(goals, setup)))))
+    pub(super) fn search(name: &str, prepare: fn(Goals, &Setup) -> MakeSolver) -> Self {
+        Self::new(name, Arc::new(move |goals, setup| Ok(prepare(goals, setup))))
     }
 
     fn new(name: &str, prepare: Prepare) -> Self {
@@ -128,6 +127,7 @@ impl Algorithm {
             description: String::new(),
             promise: Promise::Smallest,
             supports: |_| true,
+            most_cells: MAX_CELLS,
             default_for: |_| true,
             canonical: true,
             pace: Pace::Quick,
@@ -170,6 +170,15 @@ impl Algorithm {
         self.amend(move |algorithm| algorithm.supports = supports)
     }
 
+    /// Lets your own solver have boards of up to this many cells, in place of 16: 25 for all sizes.
+    pub fn up_to_cells(self, most_cells: usize) -> Self {
+        self.amend(move |algorithm| {
+            // A built-in search is compiled for as many cells as its heuristic takes.
+            algorithm.most_cells =
+                if algorithm.canonical { algorithm.most_cells.min(most_cells) } else { most_cells };
+        })
+    }
+
     /// Restricts the sizes on which the algorithm runs without being named.
     pub fn default_for(self, default_for: fn(Size) -> bool) -> Self {
         Self { default_for, ..self }
@@ -199,7 +208,7 @@ impl Algorithm {
 
     /// Whether the algorithm works on a size.
     pub fn supports(&self, size: Size) -> bool {
-        (self.supports)(size)
+        size.cells() <= self.most_cells && (self.supports)(size)
     }
 
     /// Whether the algorithm runs on a size without being named.
@@ -220,6 +229,6 @@ impl Algorithm {
 
     pub(crate) fn prepare(&self, goals: Goals, setup: &Setup) -> Result<Prepared> {
         ensure!(self.supports(goals.size()), "{} does not work on {} boards", self.name, goals.size());
-        Ok(Prepared { goals, make: (self.prepare)(goals, setup)? })
+        Ok(Prepared { name: self.name.as_str().into(), goals, make: (self.prepare)(goals, setup)? })
     }
 }

@@ -1,7 +1,7 @@
 //! What the solves of all threads share: their limits, the machine's memory, and the order to stop.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -51,10 +51,31 @@ impl StopFlag {
     }
 }
 
+/// How far a single solve has got, for other threads to see. Of many solves it adds up only the long ones.
+#[derive(Debug, Default)]
+pub struct Gauge {
+    pub(super) expanded: AtomicU64,
+    pub(super) bound: AtomicUsize,
+}
+
+impl Gauge {
+    pub fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
+    /// The latest length that a search has shown no path to be shorter than.
+    pub fn bound(&self) -> Option<usize> {
+        Some(self.bound.load(Relaxed)).filter(|&bound| bound > 0)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Budget {
     pub limits: Limits,
     pub stop: StopFlag,
+    pub gauge: Gauge,
+    /// Whether it is for a single solve, which may then use all threads.
+    pub(super) is_for_one: bool,
     /// Asked of the system when it is first needed, since asking takes longer than a small job.
     total_bytes: OnceLock<u64>,
     used_bytes: AtomicU64,
@@ -64,6 +85,11 @@ impl Budget {
     /// A budget of three quarters of the memory that is available.
     pub fn new(limits: Limits, stop: StopFlag) -> Arc<Self> {
         Arc::new(Self { limits, stop, ..Self::default() })
+    }
+
+    /// The same for a single solve.
+    pub fn for_one_solve(limits: Limits, stop: StopFlag) -> Arc<Self> {
+        Arc::new(Self { limits, stop, is_for_one: true, ..Self::default() })
     }
 
     pub fn unlimited() -> Arc<Self> {

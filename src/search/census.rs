@@ -2,19 +2,20 @@
 
 use super::kernel::queue::{Queue, Visit};
 use super::kernel::visited::{CantorSet, Visited};
+use super::kernel::word::Word;
 use super::{Budget, Meter};
-use crate::puzzle::{Board, Instance, Tiles};
+use crate::puzzle::{Board, Instance};
 
 pub struct Census {
     goal: Board,
-    layers: Vec<Vec<Tiles>>,
+    layers: Vec<Vec<u64>>,
 }
 
 impl Census {
     /// Takes the census by one complete search. The size must [have a table](super::has_table).
     pub fn new(goal: Board) -> Self {
         let mut visited = CantorSet::new(goal.size());
-        visited.insert(goal.packed());
+        visited.insert(u64::of(goal));
         let mut layers = Vec::new();
         explore(goal, |queue, meter| {
             if queue.depth() == layers.len() {
@@ -41,7 +42,8 @@ impl Census {
 
     /// The instance that starts from one of the boards at a distance.
     pub fn instance(&self, depth: usize, index: usize) -> Instance {
-        Instance::towards(self.goal, self.layers[depth][index])
+        let tiles = self.layers[depth][index];
+        Instance::towards(self.goal, Board::from_fn(self.goal.size(), |cell| tiles.tile_at(4 * cell as u8)))
     }
 
     /// The instances of one depth.
@@ -51,7 +53,7 @@ impl Census {
 }
 
 /// Generates batch after batch, for `sift` to sift, until a search from `root` has reached every board.
-pub(super) fn explore(root: Board, mut sift: impl FnMut(&mut Queue, &mut Meter)) {
+pub(super) fn explore(root: Board, mut sift: impl FnMut(&mut Queue<u64>, &mut Meter)) {
     let (mut queue, mut meter) = (Queue::new(root.size()), Meter::new(Budget::unlimited()));
     queue.restart(root, &mut meter).expect("there are no limits");
     while !queue.layer().is_empty() {

@@ -34,11 +34,10 @@ pub fn idastar(name: &str, usual: NamedHeuristic) -> Algorithm {
     Algorithm::family(name, move |options| {
         let (heuristic, Order(order)) = (options.heuristic(&usual)?, options.get("order", Order(Move::ALL))?);
         let promise = if order == Move::ALL { Promise::Smallest } else { Promise::Shortest };
-        Ok(Algorithm::informed(
-            Informed::IdaStar { order, is_proved: heuristic.is_proved },
-            heuristic,
-            promise,
-        ))
+        let prune = options.get("prune", "off".to_owned())?;
+        ensure!(prune == "off" || prune == "on", "`prune` must be off or on");
+        let search = Informed::IdaStar { order, prunes: prune == "on", is_proved: heuristic.is_proved };
+        Ok(Algorithm::informed(search, heuristic, promise))
     })
 }
 

@@ -1,14 +1,21 @@
 //! Counting a solve's work, and holding it to its limits.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use super::Budget;
+use super::budget::Gauge;
 
 /// Reading the clock this rarely costs under a percent of the fastest search.
 const EXPANSIONS_PER_CHECK: u64 = 2048;
+/// Sharing out less work than this takes longer than doing it.
+const WORTH_SHARING: u64 = 50_000;
+/// A solve is long once it has expanded this many boards, which takes a second or so.
+const LONG: u64 = 100_000_000;
 
 /// What stopped a solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -57,16 +64,34 @@ pub struct Meter {
     started: Option<Instant>,
     held_bytes: u64,
     budget: Arc<Budget>,
+    /// How many of the expansions are on the budget's gauge.
+    reported: u64,
+    part: Option<Part>,
+}
+
+/// A part of a shared search. It is given up once an earlier one has ended the search.
+#[derive(Debug)]
+struct Part {
+    number: usize,
+    first_end: Arc<AtomicUsize>,
 }
 
 impl Meter {
     pub(crate) fn new(budget: Arc<Budget>) -> Self {
-        Self { counters: Counters::default(), checkpoint: 0, started: None, held_bytes: 0, budget }
+        Self {
+            counters: Counters::default(),
+            checkpoint: 0,
+            started: None,
+            held_bytes: 0,
+            budget,
+            reported: 0,
+            part: None,
+        }
     }
 
     #[inline]
     pub(super) fn restart(&mut self) {
-        (self.counters, self.checkpoint, self.started) = (Counters::default(), 0, None);
+        (self.counters, self.checkpoint, self.started, self.reported) = (Counters::default(), 0, None, 0);
     }
 
     /// Counts one board expanded, and the successors made from it.
@@ -112,7 +137,52 @@ impl Meter {
 
     /// Notes that no path is shorter than `moves`.
     pub(super) fn deepen(&mut self, moves: usize) -> Result<(), Limit> {
+        self.gauge().inspect(|gauge| gauge.bound.store(moves, Relaxed));
         if self.budget.limits.moves.is_some_and(|most| moves > most) { Err(Limit::GaveUp) } else { Ok(()) }
+    }
+
+    /// Among how many threads the solve's further work is best shared.
+    #[inline]
+    pub(super) fn threads(&self) -> usize {
+        let is_shared = self.budget.is_for_one && self.counters.expanded > WORTH_SHARING;
+        if is_shared { rayon::current_num_threads() } else { 1 }
+    }
+
+    /// A meter for another thread's share of this solve.
+    pub(super) fn helper(&self) -> Self {
+        let mut helper = Self::new(self.budget.clone());
+        helper.started = self.started;
+        helper
+    }
+
+    pub(super) fn begin_part(&mut self, number: usize, first_end: &Arc<AtomicUsize>) {
+        self.part = Some(Part { number, first_end: first_end.clone() });
+    }
+
+    /// Adds a helper's work to its own.
+    #[expect(clippy::needless_pass_by_value, reason = "no work may be counted twice")]
+    pub(super) fn absorb(&mut self, helper: Self) {
+        self.count(helper.counters.expanded as usize, helper.counters.generated as usize);
+        self.reported += helper.reported;
+        self.report();
+    }
+
+    /// Short solves keep off the gauge, since their threads would contend for it.
+    #[inline]
+    fn gauge(&self) -> Option<&Gauge> {
+        (self.budget.is_for_one || self.counters.expanded > LONG).then_some(&self.budget.gauge)
+    }
+
+    /// Brings the gauge up to date, and returns what all threads have expanded for this solve.
+    fn report(&mut self) -> u64 {
+        let own = self.counters.expanded;
+        // Work that was taken back wraps round to a subtraction.
+        let more = own.wrapping_sub(self.reported);
+        let Some(before) = self.gauge().map(|gauge| gauge.expanded.fetch_add(more, Relaxed)) else {
+            return own;
+        };
+        self.reported = own;
+        if self.budget.is_for_one { before.wrapping_add(more) } else { own }
     }
 
     /// How many boards may be expanded, at least one, before asking again.
@@ -139,10 +209,13 @@ impl Meter {
 
     #[cold]
     fn check_limits(&mut self) -> Result<(), Limit> {
-        let limits = &self.budget.limits;
-        let most_nodes = limits.nodes.unwrap_or(u64::MAX);
-        if self.counters.expanded >= most_nodes {
+        let (expanded, limits) = (self.report(), &self.budget.limits);
+        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(expanded);
+        if nodes_left == 0 {
             return Err(Limit::Nodes);
+        }
+        if self.part.as_ref().is_some_and(|part| part.first_end.load(Relaxed) < part.number) {
+            return Err(Limit::GaveUp);
         }
         if self.budget.stop.is_raised() {
             return Err(Limit::Interrupted);
@@ -155,7 +228,7 @@ impl Meter {
         }
         // Checks begin often and thin out, so that even a very slow solver is stopped in time.
         let interval = (3 * self.counters.expanded).clamp(16, EXPANSIONS_PER_CHECK);
-        self.checkpoint = most_nodes.min(self.counters.expanded + interval);
+        self.checkpoint = self.counters.expanded + interval.min(nodes_left);
         Ok(())
     }
 

@@ -9,11 +9,24 @@ use super::algorithms::dfs::Dfs;
 use super::families::{astar, bae, beam, greedy, idastar};
 use super::heuristic::{self, Heuristic, HeuristicFamily, Incremental, NamedHeuristic};
 use super::kernel::visited::{CantorSet, HashedSet, OrderedSet};
+use super::kernel::word::with_word;
+use super::solver::canonical;
 use super::{Algorithm, Options, Pace, PerGoal, has_table};
 use crate::puzzle::{Board, Move, Promise, Size};
 
 /// Options that bring other code into play than any algorithm does without them.
-const VARIANTS: [&str; 4] = ["astar:ties=deep", "astar:w=2", "astar:h=pdb", "idastar:order=ulrd"];
+const VARIANTS: [&str; 5] =
+    ["astar:ties=deep", "astar:w=2", "astar:h=pdb", "idastar:order=ulrd", "idastar:prune=on"];
+
+/// Prepares a search that needs nothing but the size and its word.
+macro_rules! on_any_size {
+    (|$size:ident, $word:ident| $search:expr) => {
+        |goals, _| {
+            let $size = goals.size();
+            with_word!($size.is_large(), $word => canonical(move || $search))
+        }
+    };
+}
 
 /// The algorithms and heuristics that the command line offers.
 #[derive(Clone)]
@@ -24,7 +37,22 @@ pub struct Registry {
     heuristics: Vec<HeuristicFamily>,
 }
 
+type Sizes = fn(Size) -> bool;
+
+fn is_narrow(size: Size) -> bool {
+    size.rows().min(size.columns()) == 2
+}
+
 impl Registry {
+    /// What a default run adds where too few of the twelve can finish.
+    pub(crate) const ADDED_DEFAULTS: [(&str, Sizes); 5] = [
+        ("bae:h=conflict", |size| is_narrow(size) && size.cells() == 14),
+        ("astar:h=pdb", |size| is_narrow(size) && size.cells() == 16),
+        ("astar:h=pdb:w=2", Size::is_large),
+        ("astar:h=conflict:w=3", Size::is_large),
+        ("beam:h=pdb:width=1000", Size::is_large),
+    ];
+
     /// Everything that comes with tilebench.
     #[expect(clippy::missing_panics_doc, reason = "the lists are constant")]
     pub fn builtin() -> Self {
@@ -34,22 +62,22 @@ impl Registry {
         };
         let (small, medium) = (has_table, |size: Size| size.cells() <= 12);
         let algorithms = vec![
-            Algorithm::search("bfs", |goals, _| move || Bfs::new(goals.size(), OrderedSet::default()))
+            Algorithm::search("bfs", on_any_size!(|size, W| Bfs::new(size, OrderedSet::<W>::default())))
                 .about("Breadth-first search with an ordered set: the textbook baseline")
                 .paced(Pace::Slow)
                 .default_for(small),
-            Algorithm::search("bfs-hash", |goals, _| move || Bfs::new(goals.size(), HashedSet::default()))
+            Algorithm::search("bfs-hash", on_any_size!(|size, W| Bfs::new(size, HashedSet::<W>::default())))
                 .about("Breadth-first search with a hash set")
                 .paced(Pace::Slow)
                 .default_for(small),
             Algorithm::search("bfs-cantor", |goals, _| {
                 let visited = CantorSet::new(goals.size());
-                move || Bfs::new(goals.size(), visited.clone())
+                canonical(move || Bfs::new(goals.size(), visited.clone()))
             })
             .about("Breadth-first search with an array indexed by Cantor rank")
             .paced(Pace::Slow)
             .only(small),
-            Algorithm::search("bidirectional", |goals, _| move || Bidirectional::new(goals.size()))
+            Algorithm::search("bidirectional", on_any_size!(|size, W| Bidirectional::<W>::new(size)))
                 .about("Breadth-first search from both ends")
                 .default_for(medium),
             astar("astar-misplaced", h("misplaced")).about("A* with misplaced tiles").default_for(small),
@@ -58,14 +86,16 @@ impl Registry {
             idastar("idastar", h("manhattan")).about("Iterative-deepening A*").default_for(small),
             idastar("idastar-conflict", h("conflict"))
                 .about("IDA* with linear conflicts")
-                .default_for(|size| has_table(size) || size.rows().min(size.columns()) > 2),
-            idastar("idastar-pdb", h("pdb")).about("IDA* with small pattern databases"),
+                .default_for(|size| has_table(size) || !(is_narrow(size) || size.is_large())),
+            idastar("idastar-pdb", h("pdb"))
+                .about("IDA* with small pattern databases")
+                .default_for(|size| !size.is_large()),
             idastar("idastar-pdb-large", h("pdb-large"))
                 .about("IDA* with large pattern databases")
                 .default_for(|_| false),
             Algorithm::search("table", |goals, setup| {
                 let table = setup.table(goals);
-                move || table.clone()
+                canonical(move || table.clone())
             })
             .about("Every answer precomputed: the exact reference")
             .paced(Pace::Table)
@@ -77,13 +107,13 @@ impl Registry {
         };
         let on_request = vec![
             blind("ucs", Informed::AStar).about("Uniform-cost search: A* without a heuristic"),
-            blind("ids", Informed::IdaStar { order: Move::ALL, is_proved: true })
+            blind("ids", Informed::IdaStar { order: Move::ALL, prunes: false, is_proved: true })
                 .about("Iterative deepening: IDA* without a heuristic")
                 .default_for(|size| size.cells() <= 9),
             bae("bae", h("manhattan")).about("Bidirectional A* with the error term (BAE*, DIBBS)"),
             greedy("greedy", h("manhattan")).about("Greedy best-first search"),
             beam("beam", h("manhattan")).about("Beam search, which may give up"),
-            Algorithm::search("dfs", |goals, _| move || Dfs::new(goals.size()))
+            Algorithm::search("dfs", on_any_size!(|size, W| Dfs::<W>::new(size)))
                 .about("Depth-first search with a visited set")
                 .paced(Pace::Slow)
                 .promising(Promise::Legal),
@@ -174,11 +204,15 @@ impl Registry {
     /// The algorithms with these names or, without names, those that are defaults for all of `sizes`.
     pub(crate) fn select(&self, names: &[String], sizes: &[Size]) -> Result<Vec<Algorithm>> {
         if names.is_empty() {
-            return Ok(self
-                .iter()
-                .filter(|algorithm| sizes.iter().all(|&size| algorithm.is_default_for(size)))
-                .cloned()
-                .collect());
+            let usual =
+                self.iter().filter(|algorithm| sizes.iter().all(|&size| algorithm.is_default_for(size)));
+            // What does not finish on the large sizes is left out if there is one.
+            let hardest =
+                sizes.iter().filter(|size| size.is_large() || !sizes.iter().any(|size| size.is_large()));
+            let added = Self::ADDED_DEFAULTS
+                .into_iter()
+                .filter(|(_, is_needed)| hardest.clone().copied().any(is_needed));
+            return usual.cloned().map(Ok).chain(added.map(|(name, _)| self.resolve(name))).collect();
         }
         for (place, name) in names.iter().enumerate() {
             ensure!(!names[..place].contains(name), "the algorithm `{name}` is named twice");

@@ -9,6 +9,7 @@ use crate::puzzle::{Answer, Instance, Size};
 /// An algorithm whose tables are built.
 #[derive(Clone)]
 pub struct Prepared {
+    pub name: Arc<str>,
     pub(super) goals: Goals,
     pub(super) make: MakeSolver,
 }

@@ -15,12 +15,12 @@ use crate::puzzle::{Board, MAX_CELLS, Size};
 pub struct Goals {
     size: Size,
     /// A bit for each cell that a goal has its blank in.
-    blanks: u16,
+    blanks: u32,
 }
 
 impl Goals {
     pub fn all(size: Size) -> Self {
-        Self { size, blanks: u16::MAX }
+        Self { size, blanks: u32::MAX }
     }
 
     /// The canonical goal that stands for `goal`.
@@ -64,20 +64,22 @@ impl Goals {
 }
 
 /// Something for each of some [`Goals`].
-pub struct PerGoal<T>([Option<T>; MAX_CELLS]);
+pub struct PerGoal<T>([Option<Box<T>>; MAX_CELLS]);
 
 impl<T> PerGoal<T> {
     pub fn new(goals: Goals, mut make: impl FnMut(Board) -> Result<T>) -> Result<Self> {
         let mut values = [const { None }; MAX_CELLS];
         for goal in goals.iter() {
-            values[goal.blank()] = Some(make(goal)?);
+            values[goal.blank()] = Some(Box::new(make(goal)?));
         }
         Ok(Self(values))
     }
 
     #[inline]
     pub fn get(&self, goal: Board) -> &T {
-        self.0[goal.blank()].as_ref().expect("the solver was prepared for a goal with its blank in this cell")
+        self.0[goal.blank()]
+            .as_deref()
+            .expect("the solver was prepared for a goal with its blank in this cell")
     }
 }
 

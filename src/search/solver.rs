@@ -31,30 +31,37 @@ pub fn canonical<S: Search + 'static>(make: impl Fn() -> S + Send + Sync + 'stat
     Arc::new(move || Box::new(Canonical(make())))
 }
 
-/// Makes a [`Solver`] of a [`Search`]: the one place where parity is tested and tiles are renamed.
+/// Makes a [`Solver`] of a [`Search`].
 struct Canonical<S>(S);
 
 impl<S: Search> Solver for Canonical<S> {
     fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit> {
-        // On the 8-puzzle this is half of a table look-up's work, so it is compiled with the size known.
-        match instance.size() {
-            Size::EIGHT => self.solve_sized(instance, Size::EIGHT, meter),
-            size => self.solve_sized(instance, size, meter),
-        }
+        solve_canonically(instance, |instance| self.0.search(instance, meter))
     }
 }
 
-impl<S: Search> Canonical<S> {
-    #[inline(always)]
-    fn solve_sized(&mut self, instance: Instance, size: Size, meter: &mut Meter) -> Result<Answer, Limit> {
-        let goal = Board::from_packed(size, instance.goal().packed());
-        let instance = Instance::towards(goal, instance.start().packed()).canonical();
-        if instance.start() == instance.goal() {
-            Ok(Answer::Path(Path::new()))
-        } else if instance.start().parity() == instance.goal().blank_parity() {
-            self.0.search(instance, meter).map(Answer::Path)
-        } else {
-            Ok(Answer::Unsolvable)
-        }
+/// The one place where tiles are renamed and parity is tested, before a search.
+#[inline(always)]
+pub fn solve_canonically<E>(
+    instance: Instance,
+    search: impl FnOnce(Instance) -> Result<Path, E>,
+) -> Result<Answer, E> {
+    // On the 8-puzzle this is half of a table look-up's work, so it is compiled with the size known.
+    let (instance, is_solvable) = match instance.size() {
+        Size::EIGHT => renamed(instance, Size::EIGHT),
+        size => renamed(instance, size),
+    };
+    if !is_solvable {
+        Ok(Answer::Unsolvable)
+    } else if instance.start() == instance.goal() {
+        Ok(Answer::Path(Path::new()))
+    } else {
+        search(instance).map(Answer::Path)
     }
+}
+
+#[inline(always)]
+fn renamed(instance: Instance, size: Size) -> (Instance, bool) {
+    let instance = instance.renamed_towards(Board::canonical_goal(size, instance.goal().blank()));
+    (instance, instance.start().parity() == instance.goal().blank_parity())
 }

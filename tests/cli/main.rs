@@ -5,6 +5,7 @@ mod common;
 mod compare;
 mod docs;
 mod generate;
+mod hard;
 mod promises;
 mod reading;
 mod report;

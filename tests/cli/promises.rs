@@ -108,7 +108,7 @@ fn a_bad_name_or_option_gets_the_right_ones() {
         ("astar:2", "KEY=VALUE"),
         ("astar:ties=low", "path or deep"),
         ("idastar:order=uudd", "each of d, l, r and u once"),
-        ("bae:h=pdb", "needs a consistent heuristic"),
+        ("idastar:prune=yes", "off or on"),
         ("beam:width=0", "`width` must be from 1"),
         ("ids:h=manhattan", "takes no options"),
     ] {
@@ -129,6 +129,7 @@ fn a_run_of_format_2_opens() {
 }
 
 /// The one test that builds them.
+#[cfg(unix)]
 #[test]
 fn the_large_pattern_databases_give_the_datasets_answers() {
     let sandbox = Sandbox::new();
@@ -137,4 +138,17 @@ fn the_large_pattern_databases_give_the_datasets_answers() {
         .run(0, "run d.csv -a idastar-pdb-large,astar:h=pdb-large:w=1.2 --repeats 1 --out o")
         .has("All checks passed.");
     assert_eq!(sandbox.column("o/summary.csv", "ok_by_dataset")[0], "100");
+
+    // Now that they are there, `solve` takes them. What happens to their files does not reach it.
+    let board = crate::common::rows(&sandbox.read("d.csv"))[0]["start"].clone();
+    sandbox.run(0, &format!("solve '{board}'")).has("idastar-pdb-large:prune=on: bound");
+    let line = format!("4 4 {} 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0", board.replace('X', "0"));
+    let script = format!(
+        "coproc \"$0\" solve --format lines -a idastar-pdb-large; \
+         for round in 1 2; do echo {line} >&${{COPROC[1]}}; read -r reply <&${{COPROC[0]}}; echo $reply; \
+         for file in cache/*.pdb; do : > $file; done; done"
+    );
+    let replies = crate::common::finish(sandbox.script(&script)).stdout;
+    let (first, second) = replies.trim_end().split_once('\n').unwrap();
+    assert!(first.contains("expanded=") && first == second, "{replies}");
 }

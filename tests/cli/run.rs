@@ -219,7 +219,7 @@ fn verify_proves_every_algorithm_on_a_small_size() {
     output
         .has("2,160 canonical cases stand for all 259,200")
         .has("Every algorithm keeps its promise on every case.");
-    assert_eq!(output.stdout.matches("proved  complete").count(), 21);
-    assert_eq!(output.stdout.matches(" yes  ").count(), 8 + 7, "eight are admissible, and seven consistent");
+    assert_eq!(output.stdout.matches("proved  complete").count(), 22);
+    assert_eq!(output.stdout.matches(" yes  ").count(), 8 + 8, "eight are admissible and consistent");
     sandbox.refuses("verify --size 3x4 -a bfs", "the limit is 10 cells");
 }

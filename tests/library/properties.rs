@@ -35,7 +35,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn ranks_undo_and_keep_the_order((a, b) in size().prop_flat_map(|size| (board(size), board(size)))) {
+    fn ranks_undo_and_keep_the_order((a, b) in size().prop_filter("5x5 has no ranks", |&size| size != Size::TWENTY_FOUR).prop_flat_map(|size| (board(size), board(size)))) {
         prop_assert_eq!(Board::unrank(a.size(), a.rank()), Some(a));
         prop_assert_eq!(a.rank().cmp(&b.rank()), a.tiles().cmp(b.tiles()));
     }

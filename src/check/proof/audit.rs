@@ -6,9 +6,8 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::sample::Known;
-use crate::puzzle::{Instance, Move, Size};
+use crate::puzzle::{Instance, Move};
 use crate::search::heuristic::Built;
-use crate::search::kernel::step::Steps;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Audit {
@@ -73,14 +72,7 @@ impl Audit {
         }
     }
 
-    fn add(
-        &mut self,
-        heuristic: &dyn Built,
-        steps: &Steps,
-        consistent: bool,
-        instance: Instance,
-        depth: usize,
-    ) {
+    fn add(&mut self, heuristic: &dyn Built, consistent: bool, instance: Instance, depth: usize) {
         let note = |found: &mut Violations, defect: Option<Defect>| {
             if let Some(defect) = defect {
                 found.boards += 1;
@@ -93,8 +85,8 @@ impl Audit {
         let estimate = heuristic.estimate(instance);
         let (mut jump, mut update) = (None, None);
         for (direction, next) in instance.start().successors() {
-            let fresh = heuristic.estimate(Instance::towards(instance.goal(), next.packed()));
-            let carried = heuristic.estimate_after(instance, direction, steps);
+            let fresh = heuristic.estimate(Instance::towards(instance.goal(), next));
+            let carried = heuristic.estimate_after(instance, direction);
             jump = jump.or((consistent && fresh.abs_diff(estimate) > 1).then_some(Defect::Jump {
                 direction,
                 from: estimate,
@@ -120,12 +112,10 @@ impl Audit {
 pub fn audit(
     heuristic: &dyn Built,
     consistent: bool,
-    size: Size,
     boards: impl IndexedParallelIterator<Item = Known>,
 ) -> Audit {
-    let steps = Steps::new(size);
     let add = |mut audit: Audit, Known { instance, depth }| {
-        audit.add(heuristic, &steps, consistent, instance, depth);
+        audit.add(heuristic, consistent, instance, depth);
         audit
     };
     boards.fold(Audit::default, add).reduce(Audit::default, Audit::and)

@@ -32,7 +32,7 @@ pub fn parity(cases: &Cases) -> Coverage {
     let error = (0..boards).into_par_iter().find_map_first(|rank| {
         let board = Board::unrank(size, rank as u64)?;
         censuses.iter().zip(&reached).find_map(|(census, reached)| {
-            let instance = Instance::towards(census.goal(), board.packed());
+            let instance = Instance::towards(census.goal(), board);
             (instance.is_solvable() != reached[rank])
                 .then(|| format!("parity and search disagree on {instance}"))
         })
@@ -46,7 +46,7 @@ pub fn table(answer: impl Fn(Instance) -> Answer + Sync, cases: &Cases) -> Cover
     let path = |instance| if let Answer::Path(path) = answer(instance) { Some(path) } else { None };
     let least_by_neighbours = |instance: Instance| {
         let onward = instance.start().successors().map(|(direction, next)| {
-            path(Instance::towards(instance.goal(), next.packed())).map(|rest| (rest.len(), direction, rest))
+            path(Instance::towards(instance.goal(), next)).map(|rest| (rest.len(), direction, rest))
         });
         let (_, direction, rest) = onward.min()??;
         Some(std::iter::once(direction).chain(rest.moves()).collect())

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dataset::{Cases, Random};
 use crate::puzzle::{Answer, Board, Instance, Size};
-use crate::search::{Budget, Goals, Limits, Setup, StopFlag, fastest_for_many};
+use crate::search::{Budget, Goals, Limits, Setup, StopFlag, steady};
 
 /// Whole layers around each goal are taken until there are this many boards.
 const NEAR: usize = 20_000;
@@ -36,7 +36,7 @@ pub struct Specimens {
 impl Specimens {
     pub fn new(size: Size, setup: &Setup) -> Result<Self> {
         let goals: Vec<_> = Goals::all(size).iter().collect();
-        let solver = fastest_for_many(size).prepare(Goals::all(size), setup)?;
+        let solver = steady(Goals::all(size), setup)?;
         setup.progress.begin("finding shortest paths", goals.len() as u64 * EACH);
         let budget =
             Budget::new(Limits { nodes: Some(MOST_NODES), ..Limits::default() }, StopFlag::default());
@@ -47,7 +47,7 @@ impl Specimens {
                 (solver.session(budget.clone()), Random::new(round, goal.blank() as u64));
             let mut known = Vec::new();
             for start in WALKS.map(|moves| random.walk(goal, moves)) {
-                if let Ok(Answer::Path(path)) = session.solve(Instance::towards(goal, start.packed())) {
+                if let Ok(Answer::Path(path)) = session.solve(Instance::towards(goal, start)) {
                     let depths = (0..=path.len()).rev();
                     known.extend(
                         path.boards_from(start)
@@ -74,7 +74,7 @@ impl Known {
     }
 
     fn new(goal: Board, board: Board, depth: usize) -> Self {
-        Self { instance: Instance::towards(goal, board.packed()), depth }
+        Self { instance: Instance::towards(goal, board), depth }
     }
 }
 

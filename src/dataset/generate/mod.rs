@@ -18,6 +18,9 @@ use super::{Label, Record};
 use crate::puzzle::{Answer, Board, Claim, Instance, Size};
 use crate::search::{Budget, Goals, Prepared, Session, Setup, fastest_for_many, has_table};
 
+/// On the large sizes, an instance that is deeper than this may take minutes to solve, and a uniform one days.
+const MOST_MOVES: usize = 60;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub size: Size,
@@ -127,7 +130,7 @@ impl Generator {
         };
         let cases = (by_depth && has_table(size)).then(|| Cases::new(size, recipe.goal));
         // Deeper boards than these are too rare, or too slow to solve, to be found by trying.
-        let deepest = cases.as_ref().map_or(3 * size.cells(), Cases::deepest);
+        let deepest = cases.as_ref().map_or((3 * size.cells()).min(MOST_MOVES), Cases::deepest);
         let mut depths = wanted.unwrap_or(Depths { least: 0, most: deepest });
         ensure!(
             cases.is_none() || depths.least <= deepest,
@@ -156,9 +159,14 @@ impl Generator {
                 bail!("there are too many {size} boards to list all: the limit is 10 cells")
             }
         };
+        let is_shallow = by_depth || matches!(selection, Selection::Walks { moves: ..=MOST_MOVES, .. });
+        ensure!(
+            !recipe.answers || !size.is_large() || is_shallow,
+            "an answer on {size} can take days: with --answers, give --depth or --walk of up to {MOST_MOVES} moves"
+        );
         let goals = recipe.goal.map_or(Goals::all(size), Goals::of);
         let needs_solver = recipe.answers || (by_depth && cases.is_none());
-        let solver = needs_solver.then(|| fastest_for_many(size).prepare(goals, setup)).transpose()?;
+        let solver = needs_solver.then(|| fastest_for_many(goals, setup)).transpose()?;
         Ok(Self { recipe, count, depths, cases, solver })
     }
 
@@ -199,7 +207,7 @@ impl Generator {
         // Spread evenly, so that the share is exact.
         let unsolvable_before = |number: u64| (number as f64 * self.recipe.unsolvable + 0.5) as u64;
         if unsolvable_before(number + 1) > unsolvable_before(number) {
-            instance = Instance::towards(instance.goal(), instance.start().with_other_parity().packed());
+            instance = Instance::towards(instance.goal(), instance.start().with_other_parity());
         }
         let expected = self.recipe.answers.then(|| Claim::from(solve(instance)));
         Record { id: Label::number(number + 1), instance, expected }
@@ -216,7 +224,7 @@ impl Generator {
             }
             Selection::Walks { moves, .. } => {
                 let goal = any_goal(random);
-                return Instance::towards(goal, random.walk(goal, moves).packed());
+                return Instance::towards(goal, random.walk(goal, moves));
             }
             Selection::PerDepth { each, .. } => {
                 let depth = self.depths.least + (number / each) as usize;
@@ -251,12 +259,12 @@ fn at_depth(
 ) -> Instance {
     let mut board = random.walk(goal, depth);
     loop {
-        let Answer::Path(path) = solve(Instance::towards(goal, board.packed())) else {
+        let Answer::Path(path) = solve(Instance::towards(goal, board)) else {
             unreachable!("a walk can be walked back")
         };
         if let Some(excess) = path.len().checked_sub(depth) {
             let start = path.boards_from(board).nth(excess).expect("the path is legal");
-            return Instance::towards(goal, start.packed());
+            return Instance::towards(goal, start);
         }
         board = random.walk(board, 4 + depth - path.len());
     }

@@ -2,11 +2,13 @@
 //!
 //! Libraries promise that only for a generator's raw words, so ranges and shuffles are made here.
 
+#![expect(missing_docs, reason = "it is public only through `internals`")]
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::puzzle::{Board, Instance, Move, Size};
+use crate::puzzle::{Board, Instance, MAX_CELLS, Move, Size};
 
 pub struct Random(Xoshiro256PlusPlus);
 
@@ -29,10 +31,16 @@ impl Random {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn board(&mut self, size: Size) -> Board {
-        (1..size.cells())
-            .fold(Board::canonical_goal(size, 0), |board, last| board.swap(last, self.below(last + 1)))
+        // Drawn first, so that no exchange waits to learn where the one before it goes.
+        let (mut others, mut tiles) = ([0; MAX_CELLS], [0; MAX_CELLS]);
+        (1..size.cells()).for_each(|last| others[last] = self.below(last + 1) as u8);
+        for (last, other) in others.into_iter().map(usize::from).enumerate().take(size.cells()) {
+            tiles[last] = tiles[other];
+            tiles[other] = last as u8;
+        }
+        Board::from_fn(size, |cell| tiles[cell])
     }
 
     /// A start that is uniform among those that can reach `goal`.
@@ -45,7 +53,7 @@ impl Random {
             start,
             start.with_other_parity(),
         );
-        Instance::towards(goal, start.packed())
+        Instance::towards(goal, start)
     }
 
     /// The same problem with the tiles renamed at random.

@@ -10,9 +10,13 @@ use super::lines::Lines;
 use super::title::{TITLE_HINT, is_letter, is_no_id, is_passed_over, without_comment};
 use super::{Account, Entry, Hints, Take, label, text};
 use crate::puzzle::notation::{self, Written};
-use crate::puzzle::{BoardError, MAX_CELLS, Size};
+use crate::puzzle::{BoardError, MAX_CELLS, SMALL_CELLS, Size, TOO_LARGE};
 
 #[derive(Clone, Copy, Default)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "they are independent, and all their combinations are tried"
+)]
 pub struct Layout {
     /// Whether short lines are the rows of grids.
     pub has_grids: bool,
@@ -114,7 +118,7 @@ impl Layout {
     #[inline]
     pub(super) fn entry(self, line: &str, size: Option<Size>) -> Result<(Entry, bool)> {
         let (id, start, goal) = self.split(line).with_context(|| format!("the file has {self}"))?;
-        let written = Written::board_tiles(start).map_err(|error| explain(error, start))?;
+        let written = Written::board_tiles(start).map_err(|error| explain(&error, start))?;
         let start = written.board(size)?;
         let goal = goal.map(|goal| notation::parse(goal, Some(start.size()))).transpose()?;
         ensure!(
@@ -144,8 +148,7 @@ impl Layout {
             return Some((id, boards, None));
         }
         let (start, goal) = boards.split_once("->").or_else(|| {
-            let starts: SmallVec<[_; 2 * MAX_CELLS]> =
-                notation::words(boards).map(|word| word.span.start).collect();
+            let starts: SmallVec<[_; 64]> = notation::words(boards).map(|word| word.span.start).collect();
             Some(boards.split_at(*starts.get(starts.len() / 2).filter(|_| starts.len().is_multiple_of(2))?))
         })?;
         Some((id, start, Some(goal)))
@@ -164,12 +167,14 @@ pub fn width(text: &str) -> usize {
 }
 
 /// Tiles are not to blame where there are too many or too few for any board.
-fn explain(error: BoardError, text: &str) -> Error {
+fn explain(error: &BoardError, text: &str) -> Error {
     let (words, is_board) = (notation::words(text).count(), |word: &str| Written::board_tiles(word).is_ok());
     let holds_board = notation::words(text).any(|word| word.text.len() > 5 && is_board(word.text));
     if words > MAX_CELLS && words.isqrt().pow(2) == words {
         too_large(words.isqrt(), words.isqrt())
-    } else if words > MAX_CELLS || (words > 1 && (holds_board || (words < 4 && width(text) != 9))) {
+    } else if (words > SMALL_CELLS && Size::all().all(|size| size.cells() != words))
+        || (words > 1 && (holds_board || (words < 4 && width(text) != 9)))
+    {
         anyhow!("these {words} words are no board: more columns need a header, with `start` above the boards")
     } else {
         anyhow!("{error}{}", if text.chars().take(2).all(is_letter) { TITLE_HINT } else { "" })
@@ -177,7 +182,7 @@ fn explain(error: BoardError, text: &str) -> Error {
 }
 
 pub fn too_large(rows: usize, columns: usize) -> Error {
-    anyhow!("a {rows}x{columns} board is larger than the limit of {MAX_CELLS} cells")
+    anyhow!("a {rows}x{columns} board is {TOO_LARGE}")
 }
 
 impl fmt::Display for Layout {

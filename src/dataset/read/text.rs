@@ -8,7 +8,7 @@ use super::title::{is_letter, is_passed_over, names_goal, without_comment};
 use super::{Entry, Hints, Take};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
-use crate::puzzle::{MAX_CELLS, Size};
+use crate::puzzle::{Size, SizeError};
 
 /// Something, and the line that it stands on.
 #[derive(Clone, Copy, Default)]
@@ -145,12 +145,12 @@ impl Text<'_, '_> {
         let cells = self.layout.size.or(self.latest.map(|(size, _)| size)).map_or(9, Size::cells);
         match (lone_number(text), stated_size(text, next)) {
             (Some(value), _) if self.layout.is_counted && self.count.is_none() => {
-                self.count = Some(At { line: *line, value })
+                self.count = Some(At { line: *line, value });
             }
             // Judges end their input so.
             (Some(0), _) if next.is_empty() => {}
             (Some(id), _) if self.layout.is_numbered && heading.id.is_none() => {
-                heading.id = Some(Label::number(id))
+                heading.id = Some(Label::number(id));
             }
             (_, Some((rows, columns))) if heading.size.is_none() => {
                 let stated = Size::new(rows, columns).map_err(|_| too_large(rows, columns))?;
@@ -201,7 +201,7 @@ impl Text<'_, '_> {
         if let Some(due) = declared.filter(|&due| due != rows) {
             bail!("this grid has {rows} rows, where {due} were declared or are in the grid before it");
         }
-        ensure!(rows * columns <= MAX_CELLS, too_large(rows, columns));
+        ensure!(Size::new(rows, columns) != Err(SizeError::TooLarge), too_large(rows, columns));
         let read = Written::board_tiles(&text)
             .and_then(|written| Ok((written.board(size)?, written.has_high_blank)));
         let (start, has_high_blank) = read.with_context(|| format!("`{text:.80}`"))?;

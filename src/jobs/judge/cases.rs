@@ -90,7 +90,7 @@ impl Judge<'_> {
     fn traps(&self, depths: Depths) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         for instances in traps::for_goal(self.format.size, self.goal).chunk_by(|a, b| a.goal() == b.goal()) {
-            let solver = fastest(instances).prepare(Goals::of(instances[0].goal()), self.setup)?;
+            let solver = fastest(instances, Goals::of(instances[0].goal()), self.setup)?;
             let mut session = solver.session(Budget::unlimited());
             for &instance in instances {
                 let answer = session.solve(instance)?;
@@ -117,7 +117,7 @@ impl Judge<'_> {
             .into_iter()
             .rev()
             .skip(self.depths()?.least)
-            .map(move |board| Instance::towards(case.goal(), board.packed())))
+            .map(move |board| Instance::towards(case.goal(), board)))
     }
 
     /// Instances with the same goal that are shallower, shallowest first. For an unsolvable one, those nearest to solved.

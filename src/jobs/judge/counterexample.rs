@@ -107,7 +107,7 @@ impl<'a> Retrial<'a> {
 
 impl Judge<'_> {
     pub(super) fn reference(&self) -> Result<Prepared> {
-        fastest_for_many(self.format.size).prepare(self.goals(), self.setup)
+        fastest_for_many(self.goals(), self.setup)
     }
 
     /// Whether a failure is that of a time limit which all cases of a process share.

@@ -63,7 +63,7 @@ pub fn for_goal(size: Size, goal: Option<Board>) -> Vec<Instance> {
     let instances = |traps: &'static Traps| {
         let own = traps.goal.board(size);
         let goal = Some(goal.unwrap_or(own)).filter(|goal| goal.blank() == own.blank());
-        let start = |start: &str| start.parse::<Board>().expect("it is a board").packed();
+        let start = |start: &str| start.parse::<Board>().expect("it is a board");
         traps
             .starts
             .iter()

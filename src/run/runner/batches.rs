@@ -22,7 +22,7 @@ pub struct Batches {
 impl Batches {
     pub fn new(program: Program, format: Format, setup: &Setup) -> Result<Self> {
         let gauges = |deepest| -> Result<_> {
-            let search = fastest_for_many(format.size).prepare(format.goals(), setup)?;
+            let search = fastest_for_many(format.goals(), setup)?;
             let budget =
                 Budget::new(Limits { moves: Some(deepest), ..Limits::default() }, program.stop.clone());
             Ok(PerThread::new(|| search.session(budget.clone())))

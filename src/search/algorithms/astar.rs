@@ -13,18 +13,19 @@ use crate::search::kernel::closed::Closed;
 use crate::search::kernel::node::{Node, Trail};
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::sweep::OpenStack;
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
 
-pub struct AStar<H: Incremental> {
+pub struct AStar<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
-    steps: Steps,
-    open: OpenStack<H::State>,
-    closed: Closed,
+    steps: Steps<W>,
+    open: OpenStack<W, H::State>,
+    closed: Closed<W>,
     trail: Trail,
 }
 
-impl<H: Incremental> AStar<H> {
+impl<W: Word, H: Incremental> AStar<W, H> {
     pub fn new(size: Size, heuristics: Arc<PerGoal<H>>) -> Self {
         Self {
             heuristics,
@@ -36,14 +37,15 @@ impl<H: Incremental> AStar<H> {
     }
 }
 
-impl<H: Incremental> Search for AStar<H> {
+impl<W: Word, H: Incremental> Search for AStar<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, steps, open, closed, trail } = self;
-        let (heuristic, goal) = (heuristics.get(instance.goal()), instance.goal().packed());
+        let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
         open.restart(Node::start(instance.start(), heuristic), meter)?;
         loop {
             // The open boards with the least `f`, smallest path first.
             let mut best = open.sweep(heuristic, meter)?;
+            meter.deepen(best.f as usize)?;
             while let Some(node) = best.pop(closed, meter)? {
                 if node.tiles == goal {
                     meter.store(open.len() + trail.len());

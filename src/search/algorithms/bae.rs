@@ -8,11 +8,12 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::{Board, Instance, Move, Path, Size, Tiles};
+use crate::puzzle::{Board, Instance, Move, Path, Size};
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::board_map::BoardMap;
 use crate::search::kernel::buckets::{Buckets, Rank};
 use crate::search::kernel::step::{Step, Steps};
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
 
@@ -23,8 +24,8 @@ const BATCH: usize = 32;
 
 /// By side: the board with its tiles named so that the side's target is canonical, and its heuristic's state.
 #[derive(Clone, Copy)]
-struct TwoWayNode<S> {
-    tiles: [Tiles; 2],
+struct TwoWayNode<W, S> {
+    tiles: [W; 2],
     states: [S; 2],
     g: u8,
     step: Step,
@@ -42,21 +43,21 @@ impl Default for Costs {
     }
 }
 
-pub struct Bae<H: Incremental> {
+pub struct Bae<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
-    steps: Steps,
-    open: [Buckets<TwoWayNode<H::State>>; 2],
-    costs: BoardMap<Costs>,
+    steps: Steps<W>,
+    open: [Buckets<TwoWayNode<W, H::State>>; 2],
+    costs: BoardMap<W, Costs>,
 }
 
-impl<H: Incremental> Bae<H> {
+impl<W: Word, H: Incremental> Bae<W, H> {
     pub fn new(size: Size, heuristics: Arc<PerGoal<H>>) -> Self {
         Self { heuristics, steps: Steps::new(size), open: Default::default(), costs: BoardMap::default() }
     }
 
     /// The moves from a board back to where a side began.
     fn way_back(&self, mut board: Board, side: usize) -> impl Iterator<Item = Move> {
-        let cost = move |board: Board| self.costs.get(board.packed()).unwrap_or_default().0[side];
+        let cost = move |board: Board| self.costs.get(W::of(board)).unwrap_or_default().0[side];
         std::iter::from_fn(move || {
             let (direction, next) = board.successors().find(|&(_, next)| cost(next) < cost(board))?;
             board = next;
@@ -65,12 +66,12 @@ impl<H: Incremental> Bae<H> {
     }
 }
 
-impl<H: Incremental> Search for Bae<H> {
+impl<W: Word, H: Incremental> Search for Bae<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, steps, open, costs } = self;
-        let reverse = Instance::towards(instance.start(), instance.goal().packed()).canonical();
+        let reverse = Instance::towards(instance.start(), instance.goal()).canonical();
         let heuristics = [instance, reverse].map(|way| heuristics.get(way.goal()));
-        let rank = |node: &mut TwoWayNode<H::State>, side: usize| {
+        let rank = |node: &mut TwoWayNode<W, H::State>, side: usize| {
             let h = [FORWARD, BACKWARD].map(|way| u16::from(heuristics[way].value(&mut node.states[way])));
             let b = (2 * u16::from(node.g) + h[side]).saturating_sub(h[1 - side]);
             Rank::new(b.into(), b as u8, b >> 8)
@@ -79,19 +80,15 @@ impl<H: Incremental> Search for Bae<H> {
             [[instance.start(), reverse.goal()], [instance.goal(), reverse.start()]].into_iter().enumerate()
         {
             let states = [FORWARD, BACKWARD].map(|way| heuristics[way].begin(boards[way]));
-            let mut root = TwoWayNode {
-                tiles: boards.map(Board::packed),
-                states,
-                g: 0,
-                step: Step::start(boards[0].blank()),
-            };
+            let mut root =
+                TwoWayNode { tiles: boards.map(W::of), states, g: 0, step: Step::start(boards[0].blank()) };
             open[side].clear();
             open[side].push(rank(&mut root, side), root, meter)?;
             costs.make_room(1, meter)?;
             costs.entry(root.tiles[FORWARD]).0[side] = 0;
         }
 
-        let (mut shortest, mut meeting) = (u64::from(u32::MAX), instance.start().packed());
+        let (mut shortest, mut meeting) = (u64::from(u32::MAX), instance.start());
         let (mut batch, mut children) = (Vec::with_capacity(BATCH), Vec::with_capacity(4 * BATCH));
         while let [Some(forward), Some(backward)] = open.each_ref().map(Buckets::least)
             && 2 * shortest >= forward.priority() + backward.priority() + 4
@@ -114,7 +111,7 @@ impl<H: Incremental> Search for Bae<H> {
                     let slides = node.tiles.map(|tiles| Slide::new(steps, tiles, step));
                     let states = [FORWARD, BACKWARD]
                         .map(|way| heuristics[way].advance(&node.states[way], slides[way]));
-                    let tiles = slides.map(|slide| slide.board().packed());
+                    let tiles = slides.map(Slide::word);
                     costs.prefetch(tiles[FORWARD]);
                     children.push(TwoWayNode { tiles, states, g: node.g + 1, step });
                 }
@@ -126,7 +123,8 @@ impl<H: Incremental> Search for Bae<H> {
                     known[side] = child.g;
                     let length = u64::from(known[FORWARD]) + u64::from(known[BACKWARD]);
                     if known[1 - side] != UNREACHED && length < shortest {
-                        (shortest, meeting) = (length, child.tiles[FORWARD]);
+                        (shortest, meeting) =
+                            (length, child.tiles[FORWARD].board(steps.size, child.step.blank()));
                     }
                     open[side].push(rank(&mut child, side), child, meter)?;
                 }
@@ -134,7 +132,6 @@ impl<H: Incremental> Search for Bae<H> {
             meter.store(costs.len());
         }
 
-        let meeting = Board::from_packed(instance.size(), meeting);
         let first_half = self.way_back(meeting, FORWARD).map(Move::opposite).collect::<Path>().reversed();
         let path = first_half.moves().chain(self.way_back(meeting, BACKWARD)).collect();
         self.costs.clear(meter);

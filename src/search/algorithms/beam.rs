@@ -11,21 +11,22 @@ use crate::search::kernel::closed::Closed;
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::node::{Node, Trail};
 use crate::search::kernel::step::Steps;
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
 
-pub struct Beam<H: Incremental> {
+pub struct Beam<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
     width: usize,
-    steps: Steps,
-    layer: Vec<Node<H::State>>,
-    candidates: Buckets<Node<H::State>>,
+    steps: Steps<W>,
+    layer: Vec<Node<W, H::State>>,
+    candidates: Buckets<Node<W, H::State>>,
     /// The boards of all layers so far.
-    closed: Closed,
+    closed: Closed<W>,
     trail: Trail,
 }
 
-impl<H: Incremental> Beam<H> {
+impl<W: Word, H: Incremental> Beam<W, H> {
     pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, width: usize) -> Self {
         let (steps, candidates) = (Steps::new(size), Buckets::default());
         Self {
@@ -40,10 +41,10 @@ impl<H: Incremental> Beam<H> {
     }
 }
 
-impl<H: Incremental> Search for Beam<H> {
+impl<W: Word, H: Incremental> Search for Beam<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, width, steps, layer, candidates, closed, trail } = self;
-        let (heuristic, goal) = (heuristics.get(instance.goal()), instance.goal().packed());
+        let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
         candidates.clear();
         candidates.push(Rank::new(0, 0, 0), Node::start(instance.start(), heuristic), meter)?;
         loop {

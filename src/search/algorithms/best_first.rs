@@ -14,6 +14,7 @@ use crate::search::kernel::buckets::{Buckets, Rank};
 use crate::search::kernel::closed::Reopening;
 use crate::search::kernel::node::{Node, Trail};
 use crate::search::kernel::step::Steps;
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
 
@@ -26,17 +27,17 @@ pub enum Priority {
     Greedy,
 }
 
-pub struct BestFirst<H: Incremental> {
+pub struct BestFirst<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
     /// Of `h`; nothing if `g` does not count.
     weight: Option<u64>,
-    steps: Steps,
-    open: Buckets<Node<H::State>>,
-    closed: Reopening,
+    steps: Steps<W>,
+    open: Buckets<Node<W, H::State>>,
+    closed: Reopening<W>,
     trail: Trail,
 }
 
-impl<H: Incremental> BestFirst<H> {
+impl<W: Word, H: Incremental> BestFirst<W, H> {
     pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, priority: Priority) -> Self {
         let weight = match priority {
             // Down, so that the bound holds, but not by what binary lacks of a decimal.
@@ -55,11 +56,11 @@ impl<H: Incremental> BestFirst<H> {
     }
 }
 
-impl<H: Incremental> Search for BestFirst<H> {
+impl<W: Word, H: Incremental> Search for BestFirst<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, weight, steps, open, closed, trail } = self;
-        let (heuristic, goal) = (heuristics.get(instance.goal()), instance.goal().packed());
-        let rank = |node: &Node<_>| match (*weight, node.g, node.h(heuristic)) {
+        let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
+        let rank = |node: &Node<W, _>| match (*weight, node.g, node.h(heuristic)) {
             (Some(weight), g, h) => Rank::new(ONE * u64::from(g) + weight * u64::from(h), h, g),
             (None, _, h) => Rank::new(0, h, 0),
         };

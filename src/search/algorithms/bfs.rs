@@ -6,27 +6,28 @@
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::queue::{Queue, Visit};
 use crate::search::kernel::visited::Visited;
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter};
 
-pub struct Bfs<V> {
-    queue: Queue,
+pub struct Bfs<W, V> {
+    queue: Queue<W>,
     visited: V,
 }
 
-impl<V: Visited> Bfs<V> {
+impl<W: Word, V: Visited<W>> Bfs<W, V> {
     pub fn new(size: Size, visited: V) -> Self {
         Self { queue: Queue::new(size), visited }
     }
 }
 
-impl<V: Visited> Search for Bfs<V> {
+impl<W: Word, V: Visited<W>> Search for Bfs<W, V> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { queue, visited } = self;
-        let goal = instance.goal().packed();
+        let goal = W::of(instance.goal());
         queue.restart(instance.start(), meter)?;
         visited.make_room(1, meter)?;
-        visited.insert(instance.start().packed());
+        visited.insert(W::of(instance.start()));
         loop {
             let successors = queue.generate(meter)?;
             visited.make_room(successors.len(), meter)?;

@@ -12,6 +12,7 @@
 use crate::puzzle::{Board, Instance, Move, Path, Size};
 use crate::search::kernel::board_map::BoardMap;
 use crate::search::kernel::queue::{Queue, Reached, Visit};
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter};
 
@@ -35,19 +36,19 @@ impl Mark {
     }
 }
 
-pub struct Bidirectional {
-    forward: Queue,
-    backward: Queue,
-    marks: BoardMap<Mark>,
+pub struct Bidirectional<W> {
+    forward: Queue<W>,
+    backward: Queue<W>,
+    marks: BoardMap<W, Mark>,
 }
 
-impl Bidirectional {
+impl<W: Word> Bidirectional<W> {
     pub fn new(size: Size) -> Self {
         Self { forward: Queue::new(size), backward: Queue::new(size), marks: BoardMap::default() }
     }
 
     /// Expands one layer of a side, up to its first step onto a board of the other side.
-    fn expand_layer(&mut self, side: Side, meter: &mut Meter) -> Result<Option<Reached>, Limit> {
+    fn expand_layer(&mut self, side: Side, meter: &mut Meter) -> Result<Option<Reached<W>>, Limit> {
         let (queue, other) = match side {
             Side::Forward => (&mut self.forward, &self.backward),
             Side::Backward => (&mut self.backward, &self.forward),
@@ -74,7 +75,7 @@ impl Bidirectional {
             let closer = Some(Mark::new(Side::Backward, distance));
             let (direction, next) = board
                 .successors()
-                .find(|(_, next)| self.marks.get(next.packed()) == closer)
+                .find(|(_, next)| self.marks.get(W::of(*next)) == closer)
                 .expect("the backward side reached this board from a closer one");
             board = next;
             direction
@@ -82,13 +83,13 @@ impl Bidirectional {
     }
 }
 
-impl Search for Bidirectional {
+impl<W: Word> Search for Bidirectional<W> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         self.forward.restart(instance.start(), meter)?;
         self.backward.restart(instance.goal(), meter)?;
         self.marks.make_room(2, meter)?;
-        self.marks.insert(instance.start().packed(), Mark::new(Side::Forward, 0));
-        self.marks.insert(instance.goal().packed(), Mark::new(Side::Backward, 0));
+        self.marks.insert(W::of(instance.start()), Mark::new(Side::Forward, 0));
+        self.marks.insert(W::of(instance.goal()), Mark::new(Side::Backward, 0));
 
         let mut sides_touch = false;
         let meeting = loop {
@@ -100,7 +101,7 @@ impl Search for Bidirectional {
         };
 
         let mut path = self.forward.path_to(meeting);
-        path.extend(self.second_half(Board::from_packed(instance.size(), meeting.tiles)));
+        path.extend(self.second_half(meeting.tiles.board(instance.size(), meeting.step.blank())));
         self.marks.clear(meter);
         Ok(path)
     }

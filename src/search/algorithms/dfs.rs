@@ -2,39 +2,41 @@
 //!
 //! It reaches every board in the end, so it finds a path, but one that may wander through most of them.
 
-use crate::puzzle::{Instance, Path, Size, Tiles};
+use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::visited::{HashedSet, Visited};
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter};
 
 /// A board on the path, and how many of its moves have been tried.
 #[derive(Clone, Copy)]
-struct Frame {
-    tiles: Tiles,
+struct Frame<W> {
+    tiles: W,
     step: Step,
     tried: u8,
 }
 
-pub struct Dfs {
-    steps: Steps,
-    path: Vec<Frame>,
-    visited: HashedSet,
+pub struct Dfs<W: Word> {
+    steps: Steps<W>,
+    path: Vec<Frame<W>>,
+    visited: HashedSet<W>,
 }
 
-impl Dfs {
+impl<W: Word> Dfs<W> {
     pub fn new(size: Size) -> Self {
         Self { steps: Steps::new(size), path: Vec::new(), visited: HashedSet::default() }
     }
 }
 
-impl Search for Dfs {
+impl<W: Word> Search for Dfs<W> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { steps, path, visited } = self;
         let (mut tiles, mut step, mut seen) =
-            (instance.start().packed(), Step::start(instance.start().blank()), 0);
-        while tiles != instance.goal().packed() {
+            (W::of(instance.start()), Step::start(instance.start().blank()), 0);
+        let goal = W::of(instance.goal());
+        while tiles != goal {
             visited.make_room(1, meter)?;
             if visited.insert(tiles) {
                 meter.expand(0)?;

@@ -6,100 +6,133 @@
 //!
 //! The search descends with a [`Level`] of neighbouring boards at a time instead of one. Every depth still
 //! sees its boards in dictionary order, so it finds the same path, and it counts the same boards.
+//! Pruning takes only such paths out of the [`Tree`] as are never the first, so the path stays the same too.
 
 use std::sync::Arc;
 
-use crate::puzzle::{Instance, Move, Path, Size, Tiles};
+use crate::puzzle::{Instance, Path};
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::level::{Level, Levels};
-use crate::search::kernel::step::Steps;
+use crate::search::kernel::team;
+use crate::search::kernel::tree::{Branch, Tree};
+use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
 
-pub struct IdaStar<H: Incremental> {
+/// Branches differ widely in size, so each thread needs many.
+const BRANCHES_PER_THREAD: usize = 200;
+
+pub struct IdaStar<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
     /// Whether the heuristic is known to be admissible.
     is_proved: bool,
-    steps: Steps,
-    levels: Levels<H::State>,
+    tree: Tree<W>,
+    levels: Levels<W, H::State>,
 }
 
-impl<H: Incremental> IdaStar<H> {
-    pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, order: [Move; 4], is_proved: bool) -> Self {
-        Self { heuristics, is_proved, steps: Steps::in_order(size, order), levels: Levels::default() }
+impl<W: Word, H: Incremental> IdaStar<W, H> {
+    pub fn new(tree: Tree<W>, heuristics: Arc<PerGoal<H>>, is_proved: bool) -> Self {
+        Self { heuristics, is_proved, tree, levels: Levels::default() }
     }
 }
 
-impl<H: Incremental> Search for IdaStar<H> {
+impl<W: Word, H: Incremental> Search for IdaStar<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
-        let (start, goal, steps) = (instance.start(), instance.goal(), &self.steps);
-        let heuristic = self.heuristics.get(goal);
-        let mut state = heuristic.begin(start);
+        let Self { heuristics, is_proved, tree, levels } = self;
+        let (start, goal) = (instance.start(), instance.goal());
+        let heuristic = heuristics.get(goal);
+        let mut root = tree.root(start, heuristic.begin(start));
 
         // Every move changes the colour of the blank's cell, so all paths to the goal have one parity.
-        let h = usize::from(heuristic.value(&mut state)).max(1);
-        let mut bound = h + (h + goal.size().distance(start.blank(), goal.blank())) % 2;
+        let h = usize::from(heuristic.value(&mut root.state)).max(1);
+        let bound = h + (h + goal.size().distance(start.blank(), goal.blank())) % 2;
+        let mut iteration = Iteration { goal: W::of(goal), bound, heuristic, is_proved: *is_proved, tree };
         loop {
-            meter.deepen(bound)?;
-            meter.store(bound + 1);
-            let (root, deeper) = self.levels.restart(steps, start, state, bound, meter)?;
-            meter.expand(0)?;
-            let mut iteration = Iteration {
-                goal: goal.packed(),
-                bound,
-                heuristic,
-                is_proved: self.is_proved,
-                steps,
-                meter,
-                path: Path::new(),
+            meter.deepen(iteration.bound)?;
+            meter.store(iteration.bound + 1);
+            let found = match meter.threads() {
+                1 => iteration.search(&root, levels, meter)?,
+                threads => iteration.share(&root, threads, meter)?,
             };
-            if iteration.descend(root, deeper, 1)?.is_some() {
-                return Ok(iteration.path.reversed());
+            if let Some(path) = found {
+                return Ok(path);
             }
-            bound += 2;
+            iteration.bound += 2;
         }
     }
 }
 
-struct Iteration<'a, H> {
-    goal: Tiles,
+struct Iteration<'a, W, H> {
+    goal: W,
     bound: usize,
     heuristic: &'a H,
     is_proved: bool,
-    steps: &'a Steps,
-    meter: &'a mut Meter,
-    /// The moves, collected from the goal backwards.
-    path: Path,
+    tree: &'a Tree<W>,
 }
 
-impl<H: Incremental> Iteration<'_, H> {
+impl<W: Word, H: Incremental> Iteration<'_, W, H> {
+    /// The first path through a branch that reaches the goal within the bound.
+    fn search(
+        &self,
+        branch: &Branch<W, H::State>,
+        levels: &mut Levels<W, H::State>,
+        meter: &mut Meter,
+    ) -> Result<Option<Path>, Limit> {
+        let (root, deeper) = levels.restart(branch, self.bound - branch.path.len(), meter)?;
+        meter.expand(0)?;
+        let mut backwards = Path::new();
+        let found = self.descend(root, deeper, branch.path.len() + 1, &mut backwards, meter)?;
+        Ok(found.map(|_| branch.path.moves().chain(backwards.moves().rev()).collect()))
+    }
+
     /// Searches below the boards of `level`, whose successors are `g` moves from the start. Returns the first
-    /// of those boards that leads to the goal.
+    /// of those boards that leads to the goal, and adds its moves to `backwards`, the last first.
     fn descend(
-        &mut self,
-        level: &Level<H::State>,
-        deeper: &mut [Level<H::State>],
+        &self,
+        level: &Level<W, H::State>,
+        deeper: &mut [Level<W, H::State>],
         g: usize,
+        backwards: &mut Path,
+        meter: &mut Meter,
     ) -> Result<Option<usize>, Limit> {
         let (next, deeper) = deeper.split_first_mut().expect("there is a level for every depth");
         let (most_h, mut moves) = (self.bound - g, level.moves());
         // Only a heuristic that overestimates lets the goal come up before the bound.
         let may_be_goal = most_h == 0 || (!self.is_proved && most_h.is_multiple_of(2));
-        while let Some(batch) = moves.next_batch(self.meter)? {
+        while let Some(batch) = moves.next_batch(meter)? {
             // The bound test: g + h <= bound.
-            let within_bound = next.make(self.steps, self.heuristic, level, batch, |h| h <= most_h);
-            self.meter.count(0, batch.len());
+            let within_bound = next.make(self.tree, self.heuristic, level, batch, most_h);
+            meter.count(0, batch.len());
             let mut found = if may_be_goal { next.find(self.goal, batch) } else { None };
             if found.is_none() && g < self.bound {
-                self.meter.count(within_bound, 0);
-                found = self.descend(next, deeper, g + 1)?;
+                meter.count(within_bound, 0);
+                found = self.descend(next, deeper, g + 1, backwards, meter)?;
             }
             if let Some(place) = found {
-                let (board, direction) = level.stop_at(batch, place, self.meter);
-                self.path.push(direction);
+                let (board, direction) = level.stop_at(batch, place, meter);
+                backwards.push(direction);
                 return Ok(Some(board));
             }
         }
         Ok(None)
+    }
+
+    /// The same as [`Self::search`], with the tree cut into branches for several threads.
+    fn share(
+        &self,
+        root: &Branch<W, H::State>,
+        threads: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Path>, Limit> {
+        let mut branches = vec![root.clone()];
+        for _ in 1..self.bound {
+            branches = self.tree.below(&branches, self.heuristic, self.bound, meter);
+            if let Some(found) = branches.iter().find(|branch| branch.tiles == self.goal) {
+                return Ok(Some(found.path.clone()));
+            } else if branches.len() >= threads * BRANCHES_PER_THREAD {
+                break;
+            }
+        }
+        team::first_of(&branches, meter, |branch, levels, meter| self.search(branch, levels, meter))
     }
 }

@@ -12,17 +12,27 @@ pub mod table;
 
 use std::sync::Arc;
 
+use astar::AStar;
+use bae::Bae;
+use beam::Beam;
+use best_first::{BestFirst, Priority};
+use idastar::IdaStar;
+
 use super::heuristic::Incremental;
+use super::kernel::pruning::Automaton;
+use super::kernel::step::Steps;
+use super::kernel::tree::Tree;
+use super::kernel::word::with_word;
 use super::solver::{MakeSolver, canonical};
 use super::{Goals, PerGoal};
-use crate::puzzle::{Move, Size};
+use crate::puzzle::{Move, SMALL_CELLS, Size};
 
 /// The searches that take a heuristic, with their settings.
 #[derive(Clone, Copy)]
 pub enum Informed {
     AStar,
-    BestFirst(best_first::Priority),
-    IdaStar { order: [Move; 4], is_proved: bool },
+    BestFirst(Priority),
+    IdaStar { order: [Move; 4], prunes: bool, is_proved: bool },
     Bae,
     Beam { width: usize },
 }
@@ -35,14 +45,17 @@ impl Informed {
 
     pub fn with<H: Incremental>(self, heuristics: Arc<PerGoal<H>>, size: Size) -> MakeSolver {
         let h = move || heuristics.clone();
-        match self {
-            Self::AStar => canonical(move || astar::AStar::new(size, h())),
-            Self::BestFirst(priority) => canonical(move || best_first::BestFirst::new(size, h(), priority)),
-            Self::IdaStar { order, is_proved } => {
-                canonical(move || idastar::IdaStar::new(size, h(), order, is_proved))
+        // The first test keeps the wide searches from being compiled for a heuristic that cannot use them.
+        with_word!(const { H::MOST_CELLS > SMALL_CELLS } && size.is_large(), W => match self {
+            Self::AStar => canonical(move || AStar::<W, H>::new(size, h())),
+            Self::BestFirst(priority) => canonical(move || BestFirst::<W, H>::new(size, h(), priority)),
+            Self::IdaStar { order, prunes, is_proved } => {
+                let pruning = prunes.then(|| Arc::new(Automaton::new::<W>(size, order)));
+                let tree = move || Tree::<W> { steps: Steps::in_order(size, order), pruning: pruning.clone() };
+                canonical(move || IdaStar::new(tree(), h(), is_proved))
             }
-            Self::Bae => canonical(move || bae::Bae::new(size, h())),
-            Self::Beam { width } => canonical(move || beam::Beam::new(size, h(), width)),
-        }
+            Self::Bae => canonical(move || Bae::<W, H>::new(size, h())),
+            Self::Beam { width } => canonical(move || Beam::<W, H>::new(size, h(), width)),
+        })
     }
 }

@@ -3,15 +3,18 @@
 //! A board's answer is a move, followed by the answer of a neighbour that is one move closer. The
 //! search offers a board every such choice, and the board keeps the least.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::puzzle::{Answer, Board, Instance, MAX_CELLS, Move, Path, RankTable, Size, Tiles, factorial};
+use crate::puzzle::{Answer, Board, Instance, MAX_CELLS, Move, Path, Size, factorial};
 use crate::search::census::explore;
 use crate::search::kernel::memory::zeroed;
 use crate::search::kernel::queue::Visit;
-use crate::search::solver::Search;
+use crate::search::kernel::ranks::RankTable;
+use crate::search::kernel::word::Word;
+use crate::search::solver::{Search, solve_canonically};
 use crate::search::{Goals, Limit, Meter};
 
 /// Whether a size is small enough to hold every board.
@@ -57,8 +60,12 @@ struct Numbering {
 impl Numbering {
     /// Orders whose ranks differ only in the last bit differ by one exchange, so just one can be reached.
     #[inline(always)]
-    fn of(&self, tiles: Tiles) -> usize {
-        tiles.blank() * self.boards_per_blank + self.ranks.rank(tiles.without_blank(self.cells)) / 2
+    fn of(&self, tiles: u64, blank: usize) -> usize {
+        // The order of the tiles alone: the blank's cell is cut out, and the tiles count from 0.
+        let before_blank = (1 << (4 * blank)) - 1;
+        let closed_up = tiles & before_blank | tiles >> 4 & !before_blank;
+        let order = closed_up - (0x1111_1111_1111_1111 >> (4 * (17 - self.cells)));
+        blank * self.boards_per_blank + self.ranks.rank(order) / 2
     }
 }
 
@@ -99,16 +106,14 @@ impl Table {
     /// The answer to any instance whose goal the table was made for.
     #[inline]
     pub fn answer(&self, instance: Instance) -> Answer {
-        if instance.is_solvable() {
-            Answer::Path(self.path(instance.canonical()))
-        } else {
-            Answer::Unsolvable
-        }
+        let Ok(answer) = solve_canonically(instance, |instance| Ok::<_, Infallible>(self.path(instance)));
+        answer
     }
 
     #[inline(always)]
     fn path(&self, instance: Instance) -> Path {
-        let place = self.offsets[instance.goal().blank()] + self.numbering.of(instance.start().packed());
+        let place = self.offsets[instance.goal().blank()]
+            + self.numbering.of(u64::of(instance.start()), instance.start().blank());
         let entry = Packed(self.entries[place]);
         if entry.len() <= Packed::MOVES { entry.first_moves() } else { self.long_path(instance, entry) }
     }
@@ -119,27 +124,29 @@ impl Table {
         let mut path = entry.first_moves();
         let reached =
             path.boards_from(instance.start()).nth(path.len()).expect("the table's moves are legal");
-        path.extend(self.path(Instance::towards(instance.goal(), reached.packed())).moves());
+        path.extend(self.path(Instance::towards(instance.goal(), reached)).moves());
         path
     }
 }
 
 fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
     entries.fill(Packed::UNREACHED.0);
-    entries[numbering.of(goal.packed())] = Packed::GOAL.0;
+    entries[numbering.of(u64::of(goal), goal.blank())] = Packed::GOAL.0;
     let mut layer = vec![Packed::GOAL];
     explore(goal, |queue, meter| {
         let depth = queue.depth();
         queue.sift(meter, |child, parent| {
             let offer = layer[parent].preceded_by(child.step.direction().opposite());
-            let entry = &mut entries[numbering.of(child.tiles)];
+            let entry = &mut entries[numbering.of(child.tiles, child.step.blank())];
             let new = Packed(*entry) == Packed::UNREACHED;
             *entry = offer.min(Packed(*entry)).0;
             Visit { new, target: false }
         });
         if queue.depth() > depth {
             layer.clear();
-            layer.extend(queue.layer().iter().map(|node| Packed(entries[numbering.of(node.tiles)])));
+            layer.extend(
+                queue.layer().iter().map(|node| Packed(entries[numbering.of(node.tiles, node.step.blank())])),
+            );
         }
     });
 }

@@ -48,12 +48,12 @@ impl Line {
     }
 
     #[inline(always)]
-    fn digit(&self, board: Board, cell: usize) -> usize {
-        self.digits[usize::from(board.tile(cell))].into()
+    fn digit(&self, tile: u8) -> usize {
+        self.digits[usize::from(tile)].into()
     }
 
     fn penalty(&self, board: Board) -> u8 {
-        penalty(self.cells.iter().map(|&cell| self.digit(board, cell)))
+        penalty(self.cells.iter().map(|&cell| self.digit(board.tile(cell))))
     }
 }
 
@@ -72,6 +72,7 @@ fn penalty(digits: impl Iterator<Item = usize>) -> u8 {
 
 impl Heuristic for LinearConflicts {
     const CONSISTENT: bool = true;
+    const MAX_CELLS: usize = MAX_CELLS;
 
     fn new(goal: Board) -> Self {
         let size = goal.size();
@@ -80,9 +81,8 @@ impl Heuristic for LinearConflicts {
             (0..size.columns()).map(|column| cells().filter(|&cell| size.column(cell) == column).collect());
         let rows = (0..size.rows()).map(|row| cells().filter(|&cell| size.row(cell) == row).collect());
         let lines: Vec<_> = columns.chain(rows).map(|cells| Line::new(goal, cells)).collect();
-        let home_lines = goal
-            .cells_by_tile()
-            .map(|home| [size.column(home) as u8, (size.columns() + size.row(home)) as u8]);
+        let home_lines =
+            goal.homes().map(|home| [size.column(home) as u8, (size.columns() + size.row(home)) as u8]);
         let digits = |key: usize| (0..SHORT as u32).map(move |place| key / BASE.pow(place) % BASE);
         let all_short = lines.iter().all(|line| line.cells.len() <= SHORT);
         let penalties = all_short.then(|| std::array::from_fn(|key| penalty(digits(key))));
@@ -96,20 +96,20 @@ impl Heuristic for LinearConflicts {
     /// A move keeps the order along its own direction. Of the lines across it, only the tile's home counts.
     #[inline(always)]
     fn update(&self, before: u8, slide: Slide) -> u8 {
-        let (tile, board) = (usize::from(slide.tile()), slide.board());
+        let tile = usize::from(slide.tile());
         let line =
             &self.lines[usize::from(self.home_lines[tile][usize::from(slide.direction().is_vertical())])];
         let estimate = self.manhattan.update(before, slide);
         let Some(penalties) = &self.penalties else {
+            let board = slide.board();
             return estimate + line.penalty(board) - line.penalty(board.swap(slide.from(), slide.to()));
         };
         let key: usize = line
             .key_cells
             .iter()
-            .map(|&(cell, weight)| line.digit(board, cell.into()) * usize::from(weight))
+            .map(|&(cell, weight)| line.digit(slide.tile_in(cell.into())) * usize::from(weight))
             .sum();
-        let share =
-            |cell: usize| usize::from(line.digits[tile]) * usize::from(line.weights[cell % MAX_CELLS]);
+        let share = |cell: usize| usize::from(line.digits[tile]) * usize::from(line.weights[cell]);
         estimate + penalties[key] - penalties[key + share(slide.from()) - share(slide.to())]
     }
 }

@@ -13,7 +13,7 @@ pub struct Euclid([[u64; MAX_CELLS]; MAX_CELLS]);
 
 impl Euclid {
     pub fn new(goal: Board) -> Self {
-        let (size, homes) = (goal.size(), goal.cells_by_tile());
+        let (size, homes) = (goal.size(), goal.homes());
         let distance = |tile: usize, cell: usize| {
             let apart = [
                 size.row(cell).abs_diff(size.row(homes[tile])),
@@ -29,6 +29,7 @@ impl Euclid {
 impl Incremental for Euclid {
     type State = u64;
     const IS_CONSISTENT: bool = true;
+    const MOST_CELLS: usize = MAX_CELLS;
 
     fn begin(&self, board: Board) -> u64 {
         board.tiles().enumerate().map(|(cell, tile)| self.0[usize::from(tile)][cell]).sum()
@@ -37,7 +38,7 @@ impl Incremental for Euclid {
     #[inline(always)]
     fn advance(&self, before: &u64, slide: Slide) -> u64 {
         let distances = &self.0[usize::from(slide.tile())];
-        before + distances[slide.to() % MAX_CELLS] - distances[slide.from() % MAX_CELLS]
+        before + distances[slide.to()] - distances[slide.from()]
     }
 
     #[inline(always)]

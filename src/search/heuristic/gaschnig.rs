@@ -13,9 +13,10 @@ pub struct Gaschnig {
 
 impl Heuristic for Gaschnig {
     const CONSISTENT: bool = true;
+    const MAX_CELLS: usize = MAX_CELLS;
 
     fn new(goal: Board) -> Self {
-        Self { goal, homes: goal.cells_by_tile() }
+        Self { goal, homes: goal.homes() }
     }
 
     fn estimate(&self, board: Board) -> u8 {

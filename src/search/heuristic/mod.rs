@@ -5,17 +5,21 @@ mod euclid;
 mod gaschnig;
 mod named;
 pub mod pattern;
+mod slide;
 mod tile_costs;
 mod walking;
 
 pub use conflicts::LinearConflicts;
 pub use named::{Built, HeuristicFamily, NamedHeuristic};
+pub use slide::Slide;
 use tile_costs::Zero;
 pub use tile_costs::{Manhattan, Misplaced};
 
 use super::Pace;
-use super::kernel::step::{Step, Steps};
-use crate::puzzle::{Board, Move, Size, Tiles};
+use crate::puzzle::{Board, MAX_CELLS, SMALL_CELLS};
+
+/// An array by tile of this length needs no check of its index.
+const TILE_VALUES: usize = MAX_CELLS.next_power_of_two();
 
 /// The heuristics that come with tilebench.
 pub(super) fn builtin() -> Vec<HeuristicFamily> {
@@ -40,10 +44,10 @@ pub(super) fn builtin() -> Vec<HeuristicFamily> {
             NamedHeuristic::new("walking", walking::for_goals).only(walking::has_small_tables),
             "Walking distance",
         ),
-        (NamedHeuristic::new("pdb", pattern::small), "Additive pattern databases, built on the spot"),
+        (NamedHeuristic::of_any_type("pdb", pattern::small), "Additive pattern databases, built on the spot"),
         (
-            NamedHeuristic::new("pdb-large", pattern::large).only(|size| size == Size::FIFTEEN).costly(),
-            "7-8 pattern databases, kept on disk",
+            NamedHeuristic::of_any_type("pdb-large", pattern::large).only(pattern::has_large).costly(),
+            "Larger pattern databases, kept on disk",
         ),
     ];
     let family = |(mut heuristic, about): (NamedHeuristic, _)| {
@@ -59,6 +63,8 @@ pub(super) fn builtin() -> Vec<HeuristicFamily> {
 pub trait Heuristic: Send + Sync + Sized + 'static {
     /// Whether no move changes the estimate by more than one. A* needs this, and `verify` audits it.
     const CONSISTENT: bool;
+    /// The most cells of a board that it can take: 25 for all sizes.
+    const MAX_CELLS: usize = SMALL_CELLS;
 
     /// Makes the heuristic for a goal; this counts as set-up.
     ///
@@ -77,60 +83,14 @@ pub trait Heuristic: Send + Sync + Sized + 'static {
     }
 }
 
-/// A move as a heuristic sees it: one tile goes from a cell to the next.
-#[derive(Clone, Copy, Debug)]
-pub struct Slide {
-    board: Board,
-    tile: u8,
-    pub(super) step: Step,
-    to: usize,
-}
-
-impl Slide {
-    #[inline(always)]
-    pub(super) fn new(steps: &Steps, before: Tiles, step: Step) -> Self {
-        let rule = &steps[step];
-        let board = Board::from_packed(steps.size, rule.apply(before));
-        Self { board, tile: rule.tile(before), step, to: rule.destination.into() }
-    }
-
-    /// The board after the move.
-    #[inline(always)]
-    pub fn board(self) -> Board {
-        self.board
-    }
-
-    /// The tile that moved.
-    #[inline(always)]
-    pub fn tile(self) -> u8 {
-        self.tile
-    }
-
-    /// The cell that the tile left, where the blank is now.
-    #[inline(always)]
-    pub fn from(self) -> usize {
-        self.step.index() / 4
-    }
-
-    /// The cell that the tile is in now.
-    #[inline(always)]
-    pub fn to(self) -> usize {
-        self.to
-    }
-
-    /// The blank's move.
-    #[inline(always)]
-    pub fn direction(self) -> Move {
-        self.step.direction()
-    }
-}
-
 /// A heuristic that carries more than its value from a board to the next. Every [`Heuristic`] is one.
 pub trait Incremental: Send + Sync + 'static {
     /// What it knows of a board.
-    type State: Copy + Send;
+    type State: Copy + Send + Sync;
     /// Whether no move changes the value by more than one. `verify` audits it.
     const IS_CONSISTENT: bool;
+    /// The most cells of a board that it can take: 25 for all sizes.
+    const MOST_CELLS: usize = SMALL_CELLS;
     /// Whether `advance` only starts to fetch from memory, so that `value` is best called a while later.
     #[doc(hidden)]
     const FETCHES: bool = false;
@@ -146,6 +106,7 @@ pub trait Incremental: Send + Sync + 'static {
 impl<H: Heuristic> Incremental for H {
     type State = u8;
     const IS_CONSISTENT: bool = H::CONSISTENT;
+    const MOST_CELLS: usize = H::MAX_CELLS;
 
     fn begin(&self, board: Board) -> u8 {
         self.estimate(board)

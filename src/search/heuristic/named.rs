@@ -5,9 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{Heuristic, Incremental, Slide};
-use crate::puzzle::{Board, Instance, Move, Size};
+use crate::puzzle::{Board, Instance, MAX_CELLS, Move, Size};
 use crate::search::algorithms::Informed;
-use crate::search::kernel::step::{Step, Steps};
 use crate::search::solver::MakeSolver;
 use crate::search::{Goals, Options, Pace, PerGoal, Setup};
 
@@ -23,6 +22,7 @@ pub struct NamedHeuristic {
     /// Whether its tables take so long that nobody should wait for them unasked.
     pub is_costly: bool,
     pub supports: fn(Size) -> bool,
+    pub most_cells: usize,
     /// That of the searches that it guides.
     pub pace: Pace,
     build: Arc<Build>,
@@ -35,12 +35,21 @@ impl NamedHeuristic {
     ) -> Self {
         let build =
             move |goals, setup: &Setup| -> Result<Arc<dyn Built>> { Ok(Arc::new(build(goals, setup)?)) };
+        Self { consistent: H::IS_CONSISTENT, most_cells: H::MOST_CELLS, ..Self::of_any_type(name, build) }
+    }
+
+    /// A consistent one for all sizes, whose type may depend on the size.
+    pub fn of_any_type(
+        name: &str,
+        build: impl Fn(Goals, &Setup) -> Result<Arc<dyn Built>> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             name: name.to_owned(),
-            consistent: H::IS_CONSISTENT,
+            consistent: true,
             is_proved: false,
             is_costly: false,
             supports: |_| true,
+            most_cells: MAX_CELLS,
             pace: Pace::Quick,
             build: Arc::new(build),
         }
@@ -74,8 +83,12 @@ impl NamedHeuristic {
         &self.name[self.name[..before_generics].rfind("::").map_or(0, |at| at + 2)..]
     }
 
+    pub fn suits(&self, size: Size) -> bool {
+        size.cells() <= self.most_cells && (self.supports)(size)
+    }
+
     pub fn build(&self, goals: Goals, setup: &Setup) -> Result<Arc<dyn Built>> {
-        ensure!((self.supports)(goals.size()), "{} does not work on {} boards", self.name, goals.size());
+        ensure!(self.suits(goals.size()), "{} does not work on {} boards", self.name, goals.size());
         (self.build)(goals, setup)
     }
 }
@@ -114,7 +127,7 @@ pub trait Built: Send + Sync {
     fn estimate(&self, instance: Instance) -> u8;
 
     /// The value that a search arrives at by making a legal move from the start.
-    fn estimate_after(&self, instance: Instance, direction: Move, steps: &Steps) -> u8;
+    fn estimate_after(&self, instance: Instance, direction: Move) -> u8;
 }
 
 impl<H: Incremental> Built for PerGoal<H> {
@@ -127,10 +140,9 @@ impl<H: Incremental> Built for PerGoal<H> {
         heuristic.value(&mut heuristic.begin(instance.start()))
     }
 
-    fn estimate_after(&self, instance: Instance, direction: Move, steps: &Steps) -> u8 {
+    fn estimate_after(&self, instance: Instance, direction: Move) -> u8 {
         let (heuristic, start) = (self.get(instance.goal()), instance.start());
-        let step = Step::start(start.blank()).then(direction, start.size()).expect("a legal move");
-        heuristic
-            .value(&mut heuristic.advance(&heuristic.begin(start), Slide::new(steps, start.packed(), step)))
+        let slide = Slide::of(start, direction).expect("a legal move");
+        heuristic.value(&mut heuristic.advance(&heuristic.begin(start), slide))
     }
 }

@@ -1,21 +1,21 @@
 //! Heuristics that add up a cost for each tile on its own. The blank costs nothing: a move that brings
 //! a tile home brings the blank home for free, so counting it would overestimate.
 
-use super::{Heuristic, Slide};
+use super::{Heuristic, Slide, TILE_VALUES};
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::kernel::step::Step;
 
 struct TileCosts {
     /// By cell, then tile.
     cost: [[u8; MAX_CELLS]; MAX_CELLS],
-    /// By step, then tile: what the step adds to the tile's cost.
-    change: [[i8; MAX_CELLS]; Step::MOVES],
+    /// By step, then tile: what the step adds to the tile's cost. No index needs checking.
+    change: [[i8; TILE_VALUES]; 256],
 }
 
 impl TileCosts {
     /// `cost` gets a tile's cell and its home.
     fn new(goal: Board, cost: impl Fn(usize, usize) -> usize) -> Self {
-        let mut costs = Self { cost: [[0; MAX_CELLS]; MAX_CELLS], change: [[0; MAX_CELLS]; Step::MOVES] };
+        let mut costs = Self { cost: [[0; MAX_CELLS]; MAX_CELLS], change: [[0; TILE_VALUES]; 256] };
         for (home, tile) in goal.tiles().map(usize::from).enumerate().filter(|&(_, tile)| tile != 0) {
             for cell in 0..goal.size().cells() {
                 costs.cost[cell][tile] = cost(cell, home) as u8;
@@ -35,7 +35,7 @@ impl TileCosts {
 
     #[inline(always)]
     fn update(&self, before: u8, slide: Slide) -> u8 {
-        before.wrapping_add_signed(self.change[slide.step.index() % Step::MOVES][usize::from(slide.tile())])
+        before.wrapping_add_signed(self.change[slide.step.index()][usize::from(slide.tile())])
     }
 }
 
@@ -46,6 +46,7 @@ macro_rules! tile_cost_heuristic {
 
         impl Heuristic for $name {
             const CONSISTENT: bool = true;
+    const MAX_CELLS: usize = MAX_CELLS;
 
             fn new(goal: Board) -> Self {
                 let $goal = goal;
@@ -80,6 +81,7 @@ pub struct Zero;
 
 impl Heuristic for Zero {
     const CONSISTENT: bool = true;
+    const MAX_CELLS: usize = MAX_CELLS;
 
     fn new(_goal: Board) -> Self {
         Self

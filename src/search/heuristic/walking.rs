@@ -31,12 +31,21 @@ struct Lines {
     blanks_home: usize,
 }
 
+/// A state of the counts: its distance, and above that its number.
+type Walk = u32;
+
 /// Every state of the counts, numbered in the order in which a search from the goal finds them.
 struct Walks {
-    numbers: HashMap<Counts, u16>,
-    distances: Vec<u8>,
-    /// By state, whether the blank moves to a later line, and the home line of the tile that makes way.
-    next: Vec<[[u16; MOST_LINES]; 2]>,
+    states: HashMap<Counts, Walk>,
+    /// By state, then [`way`].
+    next: Vec<[Walk; WAYS]>,
+}
+
+const WAYS: usize = 2 * MOST_LINES;
+
+/// A move as the counts see it: whether the blank goes to a later line, and the home line of the tile that makes way.
+fn way(is_later: bool, home: usize) -> usize {
+    2 * home + usize::from(is_later)
 }
 
 impl Walks {
@@ -44,23 +53,18 @@ impl Walks {
         let mut goal = Counts::default();
         (0..lines.count)
             .for_each(|line| goal[line][line] = lines.len as u8 - u8::from(line == lines.blanks_home));
-        let mut walks = Self { numbers: HashMap::from([(goal, 0)]), distances: vec![0], next: Vec::new() };
-        let mut states = vec![(goal, lines.blanks_home)];
-        while let Some(&(counts, blank)) = states.get(walks.next.len()) {
-            let mut next = [[0; MOST_LINES]; 2];
-            for (next, line) in next
-                .iter_mut()
-                .zip([blank.wrapping_sub(1), blank + 1])
-                .filter(|&(_, line)| line < lines.count)
-            {
+        let mut walks = Self { states: HashMap::from([(goal, 0)]), next: Vec::new() };
+        let mut found = vec![(goal, lines.blanks_home, 0)];
+        while let Some(&(counts, blank, distance)) = found.get(walks.next.len()) {
+            let mut next = [0; WAYS];
+            for line in [blank.wrapping_sub(1), blank + 1].into_iter().filter(|&line| line < lines.count) {
                 for home in (0..lines.count).filter(|&home| counts[line][home] > 0) {
                     let mut after = counts;
                     after[line][home] -= 1;
                     after[blank][home] += 1;
-                    next[home] = *walks.numbers.entry(after).or_insert_with(|| {
-                        walks.distances.push(walks.distances[walks.next.len()] + 1);
-                        states.push((after, line));
-                        u16::try_from(states.len() - 1).expect("the tables are small")
+                    next[way(line > blank, home)] = *walks.states.entry(after).or_insert_with(|| {
+                        found.push((after, line, distance + 1));
+                        ((found.len() as Walk - 1) << 8) + distance + 1
                     });
                 }
             }
@@ -70,11 +74,13 @@ impl Walks {
     }
 }
 
-/// Columns first, then rows: the one that a move changes is at `is_vertical`.
+/// Columns first, then rows.
 pub struct WalkingDistance {
     walks: [Arc<Walks>; 2],
     /// By tile.
     homes: [[usize; 2]; MAX_CELLS],
+    /// By direction, then tile.
+    ways: [[u8; MAX_CELLS]; 4],
 }
 
 fn lines_of(size: Size, cell: usize) -> [usize; 2] {
@@ -84,7 +90,7 @@ fn lines_of(size: Size, cell: usize) -> [usize; 2] {
 pub fn for_goals(goals: Goals, _setup: &Setup) -> Result<PerGoal<WalkingDistance>> {
     let (size, mut built) = (goals.size(), HashMap::new());
     PerGoal::new(goals, |goal| {
-        let homes = goal.cells_by_tile().map(|home| lines_of(size, home));
+        let homes = goal.homes().map(|home| lines_of(size, home));
         let sides = [size.columns(), size.rows()];
         let lines = [0, 1].map(|axis| Lines {
             count: sides[axis],
@@ -93,37 +99,43 @@ pub fn for_goals(goals: Goals, _setup: &Setup) -> Result<PerGoal<WalkingDistance
         });
         let walks =
             lines.map(|lines| Arc::clone(built.entry(lines).or_insert_with(|| Arc::new(Walks::new(lines)))));
-        Ok(WalkingDistance { walks, homes })
+        let ways = Move::ALL.map(|direction| {
+            let is_later = matches!(direction, Move::Down | Move::Right);
+            homes.map(|home| way(is_later, home[usize::from(direction.is_vertical())]) as u8)
+        });
+        Ok(WalkingDistance { walks, homes, ways })
     })
 }
 
 impl Incremental for WalkingDistance {
-    type State = [u16; 2];
+    /// The columns' state, and above it the rows'.
+    type State = u64;
     const IS_CONSISTENT: bool = true;
 
-    fn begin(&self, board: Board) -> [u16; 2] {
-        [0, 1].map(|axis| {
+    fn begin(&self, board: Board) -> u64 {
+        let [columns, rows] = [0, 1].map(|axis| {
             let mut counts = Counts::default();
             for (cell, tile) in board.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
                 counts[lines_of(board.size(), cell)[axis]][self.homes[usize::from(tile)][axis]] += 1;
             }
-            self.walks[axis].numbers[&counts]
-        })
+            u64::from(self.walks[axis].states[&counts])
+        });
+        rows << 32 | columns
     }
 
     #[inline(always)]
-    fn advance(&self, &[columns, rows]: &[u16; 2], slide: Slide) -> [u16; 2] {
-        let is_vertical = slide.direction().is_vertical();
-        let (axis, is_later) =
-            (usize::from(is_vertical), matches!(slide.direction(), Move::Down | Move::Right));
-        let before = std::hint::select_unpredictable(is_vertical, rows, columns);
-        let home = self.homes[usize::from(slide.tile())][axis];
-        let after = self.walks[axis].next[usize::from(before)][usize::from(is_later)][home];
-        std::hint::select_unpredictable(is_vertical, [columns, after], [after, rows])
+    fn advance(&self, &before: &u64, slide: Slide) -> u64 {
+        let axis = usize::from(slide.direction().is_vertical());
+        let (walk, way) = (
+            (before >> (32 * axis)) as Walk,
+            self.ways[slide.direction() as usize][usize::from(slide.tile())],
+        );
+        let after = self.walks[axis].next[walk as usize >> 8][usize::from(way)];
+        before ^ u64::from(walk ^ after) << (32 * axis)
     }
 
     #[inline(always)]
-    fn value(&self, &mut [columns, rows]: &mut [u16; 2]) -> u8 {
-        self.walks[0].distances[usize::from(columns)] + self.walks[1].distances[usize::from(rows)]
+    fn value(&self, &mut state: &mut u64) -> u8 {
+        (state + (state >> 32)) as u8
     }
 }

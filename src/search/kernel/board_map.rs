@@ -5,23 +5,19 @@
 //! clearing it writes nothing, fourteen times in fifteen.
 
 use super::memory::{prefetch, zeroed};
-use crate::puzzle::Tiles;
+use super::word::Word;
 use crate::search::{Limit, Meter};
 
-/// Fifteen cells determine the sixteenth, so a slot has four bits left for the round that filled it.
-/// Slots from earlier rounds count as empty.
-const ONE_ROUND: u64 = 1 << 60;
-const KEY_BITS: u64 = ONE_ROUND - 1;
 const FEWEST_SLOTS: usize = 1 << 8;
 /// A megabyte of slots.
 const CACHED_SLOTS: usize = 1 << 17;
 const MANY_SLOTS: usize = 1 << 21;
 const VERY_MANY_SLOTS: usize = 1 << 24;
 
-pub struct BoardMap<V> {
-    slots: Box<[u64]>,
+pub struct BoardMap<W, V> {
+    slots: Box<[W]>,
     values: Box<[V]>,
-    round: u64,
+    round: W,
     len: usize,
     /// How many boards fit before the table must grow.
     capacity: usize,
@@ -29,14 +25,25 @@ pub struct BoardMap<V> {
     recent_peak: usize,
 }
 
-impl<V: Copy + Default> Default for BoardMap<V> {
+impl<W: Word, V: Copy + Default> Default for BoardMap<W, V> {
     fn default() -> Self {
         Self::with_slots(0)
     }
 }
 
-impl<V: Copy + Default> BoardMap<V> {
-    const SLOT_BYTES: usize = size_of::<u64>() + size_of::<V>();
+impl<W: Word, V: Copy + Default> BoardMap<W, V> {
+    const SLOT_BYTES: usize = size_of::<W>() + size_of::<V>();
+
+    /// A board's other cells determine its last, so a slot has its top four bits left for the round that
+    /// filled it. Slots from earlier rounds count as empty.
+    #[inline(always)]
+    fn key_bits() -> W {
+        W::max_value() >> 4
+    }
+
+    fn one_round() -> W {
+        Self::key_bits() + W::one()
+    }
 
     fn with_slots(slots: usize) -> Self {
         // A sparse table has fewer collisions, and a dense one fewer cache misses and bytes.
@@ -48,7 +55,7 @@ impl<V: Copy + Default> BoardMap<V> {
         Self {
             slots: zeroed(slots),
             values: zeroed(slots),
-            round: ONE_ROUND,
+            round: Self::one_round(),
             len: 0,
             capacity,
             recent_peak: 0,
@@ -57,14 +64,14 @@ impl<V: Copy + Default> BoardMap<V> {
 
     pub fn clear(&mut self, meter: &mut Meter) {
         self.recent_peak = self.recent_peak.max(std::mem::take(&mut self.len));
-        if let Some(round) = self.round.checked_add(ONE_ROUND) {
+        if let Some(round) = self.round.checked_add(&Self::one_round()) {
             self.round = round;
         } else if self.recent_peak < self.capacity / 32 {
             // One hard instance must not slow down all the easy ones after it.
             meter.release(std::mem::take(self).slots.len() * Self::SLOT_BYTES);
         } else {
-            self.slots.fill(0);
-            (self.round, self.recent_peak) = (ONE_ROUND, 0);
+            self.slots.fill(W::zero());
+            (self.round, self.recent_peak) = (Self::one_round(), 0);
         }
     }
 
@@ -101,14 +108,14 @@ impl<V: Copy + Default> BoardMap<V> {
 
     /// Adds a board unless it is there. Returns whether it was new, and the value that it now has.
     #[inline(always)]
-    pub fn insert(&mut self, tiles: Tiles, value: V) -> (bool, V) {
+    pub fn insert(&mut self, tiles: W, value: V) -> (bool, V) {
         let (at, new) = self.place(tiles, value);
         (new, if size_of::<V>() == 0 { value } else { self.values[at] })
     }
 
     /// Adds a board unless it is there. Returns its slot, and whether it was new.
     #[inline(always)]
-    fn place(&mut self, tiles: Tiles, value: V) -> (usize, bool) {
+    fn place(&mut self, tiles: W, value: V) -> (usize, bool) {
         let key = self.key(tiles);
         let at = self.find(key);
         let new = std::mem::replace(&mut self.slots[at], key) != key;
@@ -121,7 +128,7 @@ impl<V: Copy + Default> BoardMap<V> {
 
     /// A board's value, which is the default if the board is new.
     #[inline(always)]
-    pub fn entry(&mut self, tiles: Tiles) -> &mut V {
+    pub fn entry(&mut self, tiles: W) -> &mut V {
         let at = self.place(tiles, V::default()).0;
         &mut self.values[at]
     }
@@ -134,32 +141,34 @@ impl<V: Copy + Default> BoardMap<V> {
         self.capacity
     }
 
-    /// The boards, each without its sixteenth cell, and their values.
-    pub fn iter(&self) -> impl Iterator<Item = (Tiles, V)> {
+    /// The boards, each without the top four bits, and their values.
+    pub fn iter(&self) -> impl Iterator<Item = (W, V)> {
         self.iter_from(0).take(self.len)
     }
 
-    fn iter_from(&self, first: usize) -> impl Iterator<Item = (Tiles, V)> {
+    fn iter_from(&self, first: usize) -> impl Iterator<Item = (W, V)> {
         let filled =
             self.slots[first..].iter().zip(&self.values[first..]).filter(|&(&slot, _)| slot >= self.round);
-        filled.map(|(&slot, &value)| (Tiles(slot & KEY_BITS), value))
+        filled.map(|(&slot, &value)| (slot & Self::key_bits(), value))
     }
 
-    /// A hash that is good in its high bits, and ignores the sixteenth cell.
+    /// A hash that is good in its high bits, and ignores the top four bits of the word.
     #[inline(always)]
-    pub fn hash(tiles: Tiles) -> u64 {
-        (tiles.0 << 4).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    pub fn hash(tiles: W) -> u64 {
+        const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+        let key: u128 = (tiles << 4).into();
+        (key as u64 ^ ((key >> 64) as u64).wrapping_mul(GOLDEN).rotate_left(32)).wrapping_mul(GOLDEN)
     }
 
     #[inline]
-    pub fn get(&self, tiles: Tiles) -> Option<V> {
+    pub fn get(&self, tiles: W) -> Option<V> {
         let key = self.key(tiles);
         let at = self.find(key);
         (self.slots[at] == key).then(|| self.values[at])
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, tiles: Tiles) {
+    pub fn prefetch(&self, tiles: W) {
         let home = self.home(self.key(tiles));
         self.slots.get(home).inspect(|slot| prefetch(*slot));
         self.values.get(home).filter(|_| size_of::<V>() > 0).inspect(|value| prefetch(*value));
@@ -167,29 +176,29 @@ impl<V: Copy + Default> BoardMap<V> {
 
     /// Starts to fetch the slots of many boards, unless the table is small enough to be in the cache.
     #[inline(always)]
-    pub fn prefetch_all(&self, boards: impl Iterator<Item = Tiles>) {
+    pub fn prefetch_all(&self, boards: impl Iterator<Item = W>) {
         if self.slots.len() > CACHED_SLOTS {
             boards.for_each(|tiles| self.prefetch(tiles));
         }
     }
 
     #[inline(always)]
-    fn key(&self, tiles: Tiles) -> u64 {
-        tiles.0 & KEY_BITS | self.round
+    fn key(&self, tiles: W) -> W {
+        tiles & Self::key_bits() | self.round
     }
 
     /// The slot to try first. Growing keeps the slots in order, so it reads and writes in sequence.
     #[inline(always)]
-    fn home(&self, key: u64) -> usize {
-        ((u128::from(Self::hash(Tiles(key))) * self.slots.len() as u128) >> 64) as usize
+    fn home(&self, key: W) -> usize {
+        ((u128::from(Self::hash(key)) * self.slots.len() as u128) >> 64) as usize
     }
 
     /// The slot that holds `key`, or else the empty one where it belongs.
     #[inline(always)]
-    fn find(&self, key: u64) -> usize {
+    fn find(&self, key: W) -> usize {
         let mut at = self.home(key);
-        // One comparison for "of this round, and another board": only then is the difference in 1..=KEY_BITS.
-        while (self.slots[at] ^ key).wrapping_sub(1) < KEY_BITS {
+        // One comparison for "of this round, and another board": only then is the difference in 1..=key_bits.
+        while (self.slots[at] ^ key).wrapping_sub(&W::one()) < Self::key_bits() {
             at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
         }
         at
@@ -210,15 +219,15 @@ mod tests {
     #[test]
     fn it_keeps_first_values_through_growth_and_forgets_them_when_cleared() {
         let mut meter = Meter::new(Budget::unlimited());
-        let mut map = BoardMap::<u64>::default();
+        let mut map = BoardMap::<u64, u64>::default();
         for round in 0..50 {
             let keys = if round == 3 { 0..5000 } else { 0..20 };
             for key in keys.clone() {
                 map.make_room(1, &mut meter).unwrap();
-                assert_eq!(map.get(Tiles(key)), None);
-                assert_eq!(map.insert(Tiles(key), key + round), (true, key + round));
+                assert_eq!(map.get(key), None);
+                assert_eq!(map.insert(key, key + round), (true, key + round));
             }
-            assert!(keys.into_iter().all(|key| map.insert(Tiles(key), 0) == (false, key + round)));
+            assert!(keys.into_iter().all(|key| map.insert(key, 0) == (false, key + round)));
             map.clear(&mut meter);
         }
         assert_eq!(map.slots.len(), FEWEST_SLOTS);
@@ -227,9 +236,9 @@ mod tests {
     #[test]
     fn a_table_of_several_pieces_grows_whole() {
         let (mut map, mut meter) =
-            (BoardMap::<u8>::with_slots(2 * MANY_SLOTS), Meter::new(Budget::unlimited()));
-        assert!((0..10_000).all(|key| map.insert(Tiles(key), key as u8).0));
+            (BoardMap::<u64, u8>::with_slots(2 * MANY_SLOTS), Meter::new(Budget::unlimited()));
+        assert!((0..10_000).all(|key| map.insert(key, key as u8).0));
         map.grow(&mut meter).unwrap();
-        assert!((0..10_000).all(|key| map.get(Tiles(key)) == Some(key as u8)));
+        assert!((0..10_000).all(|key| map.get(key) == Some(key as u8)));
     }
 }

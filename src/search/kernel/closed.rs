@@ -8,7 +8,7 @@ use super::board_map::BoardMap;
 use super::memory::{prefetch, zeroed};
 use super::node::Node;
 use super::step::Steps;
-use crate::puzzle::Tiles;
+use super::word::Word;
 use crate::search::{Limit, Meter};
 
 /// The filter is used with tables that have room for this many boards.
@@ -16,21 +16,20 @@ const LARGE: usize = 400_000;
 const FILTER_WORDS: usize = 1 << 20;
 const STRETCH: usize = 64;
 const DELAY: usize = 16;
-const NO_BOARD: Tiles = Tiles(0);
 
 #[derive(Default)]
-pub struct Closed {
-    table: BoardMap<()>,
+pub struct Closed<W: Word> {
+    table: BoardMap<W, ()>,
     /// How many more boards the table is known to have room for.
     room: usize,
     filter: Box<[u64]>,
     filtering: bool,
     /// The latest boards, which may not be in the table yet.
-    delayed: [Tiles; DELAY],
+    delayed: [W; DELAY],
     oldest: usize,
 }
 
-impl Closed {
+impl<W: Word> Closed<W> {
     pub fn clear(&mut self, meter: &mut Meter) {
         self.table.clear(meter);
         self.room = 0;
@@ -41,7 +40,7 @@ impl Closed {
 
     /// Adds a board, and returns whether it was new.
     #[inline(always)]
-    pub fn insert(&mut self, tiles: Tiles, meter: &mut Meter) -> Result<bool, Limit> {
+    pub fn insert(&mut self, tiles: W, meter: &mut Meter) -> Result<bool, Limit> {
         if self.room == 0 {
             self.make_room(meter)?;
         }
@@ -67,28 +66,28 @@ impl Closed {
         for (tiles, ()) in self.table.iter() {
             mark(&mut self.filter, tiles);
         }
-        self.delayed = [NO_BOARD; DELAY];
+        self.delayed = [W::zero(); DELAY];
         self.filtering = true;
         Ok(())
     }
 
     /// Starts to fetch all that inserting a board will read.
     #[inline(always)]
-    pub fn prefetch(&self, tiles: Tiles) {
+    pub fn prefetch(&self, tiles: W) {
         self.prefetch_filter(tiles);
         self.table.prefetch(tiles);
     }
 
     /// The cheap part of that, for a board that may well not be inserted soon.
     #[inline(always)]
-    pub fn prefetch_filter(&self, tiles: Tiles) {
+    pub fn prefetch_filter(&self, tiles: W) {
         if self.filtering {
             prefetch(&self.filter[place(tiles).0]);
         }
     }
 
     #[inline(always)]
-    fn insert_filtered(&mut self, tiles: Tiles) -> bool {
+    fn insert_filtered(&mut self, tiles: W) -> bool {
         if mark(&mut self.filter, tiles) {
             return !self.delayed.contains(&tiles) && self.table.insert(tiles, ()).0;
         }
@@ -100,13 +99,13 @@ impl Closed {
 }
 
 /// A closed list that may let a board be expanded again, when a shorter path has reached it.
-pub enum Reopening {
-    Never(Closed),
+pub enum Reopening<W: Word> {
+    Never(Closed<W>),
     /// With one more than each board's least `g`, so that a new board's 0 stands for none.
-    WhenShorter(BoardMap<u16>),
+    WhenShorter(BoardMap<W, u16>),
 }
 
-impl Reopening {
+impl<W: Word> Reopening<W> {
     pub fn new(reopens: bool) -> Self {
         if reopens { Self::WhenShorter(BoardMap::default()) } else { Self::Never(Closed::default()) }
     }
@@ -120,7 +119,7 @@ impl Reopening {
 
     /// Closes a board that was reached in `g` moves, and returns whether it is to be expanded.
     #[inline(always)]
-    pub fn insert(&mut self, tiles: Tiles, g: u16, meter: &mut Meter) -> Result<bool, Limit> {
+    pub fn insert(&mut self, tiles: W, g: u16, meter: &mut Meter) -> Result<bool, Limit> {
         match self {
             Self::Never(closed) => closed.insert(tiles, meter),
             Self::WhenShorter(costs) => {
@@ -134,7 +133,7 @@ impl Reopening {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, tiles: Tiles) {
+    pub fn prefetch(&self, tiles: W) {
         match self {
             Self::Never(closed) => closed.prefetch(tiles),
             Self::WhenShorter(costs) => costs.prefetch(tiles),
@@ -143,7 +142,7 @@ impl Reopening {
 
     /// Starts to fetch for a board and, where memory is the wait, for its successors, which may follow it at once.
     #[inline(always)]
-    pub fn prefetch_onward<S>(&self, node: &Node<S>, steps: &Steps) {
+    pub fn prefetch_onward<S>(&self, node: &Node<W, S>, steps: &Steps<W>) {
         self.prefetch(node.tiles);
         if let Self::Never(closed) = self
             && closed.filtering
@@ -157,7 +156,7 @@ impl Reopening {
 
 /// Sets a board's bits in the filter, and returns whether they were all set already.
 #[inline(always)]
-fn mark(filter: &mut [u64], tiles: Tiles) -> bool {
+fn mark(filter: &mut [u64], tiles: impl Word) -> bool {
     let (word, bits) = place(tiles);
     let before = filter[word];
     filter[word] |= bits;
@@ -166,8 +165,8 @@ fn mark(filter: &mut [u64], tiles: Tiles) -> bool {
 
 /// A board's word in the filter, and its three bits there.
 #[inline(always)]
-fn place(tiles: Tiles) -> (usize, u64) {
-    let hash = BoardMap::<()>::hash(tiles) >> 26;
+fn place<W: Word>(tiles: W) -> (usize, u64) {
+    let hash = BoardMap::<W, ()>::hash(tiles) >> 26;
     ((hash >> 18) as usize % FILTER_WORDS, 1 << (hash % 64) | 1 << (hash / 64 % 64) | 1 << (hash / 4096 % 64))
 }
 
@@ -186,7 +185,7 @@ mod tests {
             for fresh in 1..500_000_u64 {
                 // Repeats of a moment ago, which are still delayed, and of long ago.
                 for key in [fresh, fresh - fresh % 37 + 1, fresh / 2 + 1] {
-                    assert_eq!(closed.insert(Tiles(key), &mut meter), Ok(plain.insert(key)));
+                    assert_eq!(closed.insert(key, &mut meter), Ok(plain.insert(key)));
                 }
             }
             assert!(closed.filtering);

@@ -4,9 +4,12 @@
 //! wrong, and the table look-ups of a batch wait on memory together.
 
 use super::memory::Buffer;
-use super::move_list::{Listed, MoveList};
-use super::step::{Step, Steps};
-use crate::puzzle::{Board, Move, Tiles};
+use super::move_list::{Listed, MoveList, Offer};
+use super::pruning::Link;
+use super::step::Steps;
+use super::tree::{Branch, Tree};
+use super::word::Word;
+use crate::puzzle::Move;
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::{Limit, Meter};
 
@@ -14,85 +17,110 @@ const BATCH: usize = MoveList::MOST_BOARDS;
 
 /// The latest batch of boards at one depth, with their heuristic's states.
 #[derive(Clone, Copy)]
-pub struct Level<S> {
-    tiles: [Tiles; BATCH],
+pub struct Level<W, S> {
+    tiles: [W; BATCH],
     states: [S; BATCH],
+    links: [Link; BATCH],
     /// The moves of those boards that are to be expanded.
     moves: MoveList,
 }
 
-pub struct Levels<S>(Vec<Level<S>>);
+pub struct Levels<W, S>(Vec<Level<W, S>>);
 
-impl<S> Default for Levels<S> {
+impl<W, S> Default for Levels<W, S> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-type RootAndDeeper<'a, S> = (&'a Level<S>, &'a mut [Level<S>]);
+type RootAndDeeper<'a, W, S> = (&'a Level<W, S>, &'a mut [Level<W, S>]);
 
-impl<S: Copy> Levels<S> {
-    /// A level of the start alone, and one for each depth down to `depth`.
+impl<W: Word, S: Copy> Levels<W, S> {
+    /// A level of one branch alone, and `depth` more below it.
+    #[inline]
     pub fn restart(
         &mut self,
-        steps: &Steps,
-        start: Board,
-        state: S,
+        branch: &Branch<W, S>,
         depth: usize,
         meter: &mut Meter,
-    ) -> Result<RootAndDeeper<'_, S>, Limit> {
+    ) -> Result<RootAndDeeper<'_, W, S>, Limit> {
+        let &Branch { tiles, state, link, offer, .. } = branch;
         self.0.make_room((depth + 1).saturating_sub(self.0.len()), meter)?;
         while self.0.len() <= depth {
-            self.0.push(Level { tiles: [start.packed(); _], states: [state; _], moves: MoveList::new() });
+            self.0.push(Level {
+                tiles: [tiles; _],
+                states: [state; _],
+                links: [link; _],
+                moves: MoveList::new(),
+            });
         }
         let (root, deeper) = self.0.split_first_mut().expect("it has just been filled");
-        (root.tiles[0], root.states[0]) = (start.packed(), state);
-        root.moves.fill(steps, [(Step::start(start.blank()), true)].into_iter());
+        (root.tiles[0], root.states[0], root.links[0]) = (tiles, state, link);
+        root.moves.fill([(offer, true)].into_iter());
         Ok((root, deeper))
     }
 }
 
-impl<S: Copy> Level<S> {
+impl<W: Word, S: Copy> Level<W, S> {
     #[inline(always)]
     pub fn moves(&self) -> Waiting<'_> {
         Waiting(self.moves.as_slice())
     }
 
-    /// Becomes the boards that a batch of moves from `level` leads to. Returns for how many of them
-    /// `expands` accepts the estimate.
-    // On its own, its loop has all the registers.
-    #[inline(never)]
+    /// Becomes the boards that a batch of moves from `level` leads to, and lists the moves of those whose
+    /// estimate is at most `most`. Returns how many of them have any.
+    #[inline(always)]
     pub fn make<H: Incremental<State = S>>(
         &mut self,
-        steps: &Steps,
+        tree: &Tree<W>,
         heuristic: &H,
         level: &Self,
         batch: &[Listed],
-        expands: impl Fn(usize) -> bool,
+        most: usize,
     ) -> usize {
-        let make = |listed: &Listed, tiles: &mut Tiles, state: &mut S| {
+        let steps = &tree.steps;
+        match tree.pruning.as_deref() {
+            None => self.fill(steps, heuristic, level, batch, most, |listed, _| steps[listed.step()].offer()),
+            Some(pruning) => self.fill(steps, heuristic, level, batch, most, |listed, link| {
+                *link = pruning.follow(level.links[listed.board()], listed.step());
+                pruning.offer(*link)
+            }),
+        }
+    }
+
+    // On its own, its loop has all the registers.
+    #[inline(never)]
+    fn fill<H: Incremental<State = S>>(
+        &mut self,
+        steps: &Steps<W>,
+        heuristic: &H,
+        level: &Self,
+        batch: &[Listed],
+        most: usize,
+        offer: impl Fn(Listed, &mut Link) -> Offer,
+    ) -> usize {
+        let make = |listed: Listed, tiles: &mut W, state: &mut S| {
             let slide = Slide::new(steps, level.tiles[listed.board()], listed.step());
-            (*tiles, *state) =
-                (slide.board().packed(), heuristic.advance(&level.states[listed.board()], slide));
+            (*tiles, *state) = (slide.word(), heuristic.advance(&level.states[listed.board()], slide));
         };
         if H::FETCHES {
-            for ((listed, tiles), state) in batch.iter().zip(&mut self.tiles).zip(&mut self.states) {
+            for ((&listed, tiles), state) in batch.iter().zip(&mut self.tiles).zip(&mut self.states) {
                 make(listed, tiles, state);
             }
         }
-        let boards =
-            batch.iter().zip(&mut self.tiles).zip(&mut self.states).map(|((listed, tiles), state)| {
-                if !H::FETCHES {
-                    make(listed, tiles, state);
-                }
-                (listed.step(), expands(heuristic.value(state).into()))
-            });
-        self.moves.fill(steps, boards)
+        let boards = batch.iter().zip(&mut self.tiles).zip(&mut self.states).zip(&mut self.links);
+        self.moves.fill(boards.map(|(((&listed, tiles), state), link)| {
+            if !H::FETCHES {
+                make(listed, tiles, state);
+            }
+            let is_within = usize::from(heuristic.value(state)) <= most;
+            (offer(listed, link), is_within)
+        }))
     }
 
     /// The place of `goal` among the boards that `batch` has made.
     #[inline(always)]
-    pub fn find(&self, goal: Tiles, batch: &[Listed]) -> Option<usize> {
+    pub fn find(&self, goal: W, batch: &[Listed]) -> Option<usize> {
         self.tiles[..batch.len()].iter().position(|&tiles| tiles == goal)
     }
 

@@ -58,12 +58,18 @@ fn prefer_huge_pages<T>(_memory: &mut Vec<T>) {}
 
 /// Starts to fetch `item` from memory, so that reading it later need not wait.
 #[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    prefetch_at(std::slice::from_ref(item), 0);
+}
+
+/// The same by an index, which is not checked: a wrong address does no harm.
+#[inline(always)]
 #[cfg_attr(
     target_arch = "x86_64",
     expect(unsafe_code, reason = "docs/performance.md measures what it gains")
 )]
-pub fn prefetch<T>(item: &T) {
-    let address = std::ptr::from_ref(item);
+pub fn prefetch_at<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect but on the cache, and every x86-64 processor has SSE.
     unsafe {

@@ -3,7 +3,7 @@
 //! A board has up to four moves, and a loop over them would end unpredictably. Listing the moves
 //! takes no branch, and leaves one long loop to make them in.
 
-use super::step::{Step, Steps};
+use super::step::Step;
 
 /// The bits above this number exactly the boards of a batch, so that no index needs a check.
 const BOARD_SHIFT: u32 = u16::BITS - MoveList::MOST_BOARDS.ilog2();
@@ -21,6 +21,23 @@ impl Listed {
     #[inline(always)]
     pub fn step(self) -> Step {
         Step::from_index(self.0.into())
+    }
+}
+
+/// The steps to try from a board, in order.
+#[derive(Clone, Copy, Default)]
+pub struct Offer {
+    /// Sixteen bits each, as a list holds them.
+    pub listed: u64,
+    pub count: u8,
+}
+
+impl Offer {
+    pub fn of(steps: impl Iterator<Item = Step>) -> Self {
+        steps.fold(Self::default(), |Self { listed, count }, step| Self {
+            listed: listed | (step.index() as u64) << (16 * count),
+            count: count + 1,
+        })
     }
 }
 
@@ -47,16 +64,16 @@ impl MoveList {
         Self { moves: [Listed(0); _], len: 0, counts: [0; _], offers: [0; _] }
     }
 
-    /// Lists the moves of some boards, each given as the step that led to it and whether it is to be
-    /// expanded. Returns how many are.
+    /// Lists the moves of some boards, each given as what it offers and whether it is to be
+    /// expanded. Returns how many are, and have a move.
     #[inline(always)]
-    pub fn fill(&mut self, steps: &Steps, boards: impl Iterator<Item = (Step, bool)>) -> usize {
+    pub fn fill(&mut self, boards: impl Iterator<Item = (Offer, bool)>) -> usize {
         const NEXT_BOARD: u64 = 0x0001_0001_0001_0001 << BOARD_SHIFT;
         const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
         let (mut given, mut board) = (0, 0u64);
-        for (((step, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
-            *count = std::hint::select_unpredictable(expand, steps[step].successor_count, 0);
-            *offer = steps[step].listed | board;
+        for (((offered, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
+            *count = std::hint::select_unpredictable(expand, offered.count, 0);
+            *offer = offered.listed | board;
             (given, board) = (given + 1, board.wrapping_add(NEXT_BOARD));
         }
         self.counts[given..][..GROUP].fill(0);
@@ -64,8 +81,8 @@ impl MoveList {
         let (mut len, mut expanded) = (0, 0);
         let groups = self.counts.as_chunks::<GROUP>().0.iter().zip(self.offers.as_chunks::<GROUP>().0);
         for (&counts, offers) in groups.take(given.div_ceil(GROUP)) {
-            // Byte `n` of the product is the sum of the counts up to `n`.
             let counts = u64::from_le_bytes(counts);
+            // Byte `n` of the product is the sum of the counts up to `n`.
             let ends = counts.wrapping_mul(EACH_BYTE);
             // Adding 7 carries into the fourth bit of each count that is not 0.
             expanded += (((counts + 7 * EACH_BYTE) >> 3 & EACH_BYTE).wrapping_mul(EACH_BYTE) >> 56) as usize;

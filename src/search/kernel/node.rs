@@ -2,13 +2,14 @@
 
 use super::memory::Buffer;
 use super::step::{Step, Steps};
-use crate::puzzle::{Board, Move, Path, Tiles};
+use super::word::Word;
+use crate::puzzle::{Board, Move, Path};
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::{Limit, Meter};
 
 #[derive(Clone, Copy)]
-pub struct Node<S> {
-    pub tiles: Tiles,
+pub struct Node<W, S> {
+    pub tiles: W,
     parent: Parent,
     pub g: u16,
     pub step: Step,
@@ -19,11 +20,11 @@ pub struct Node<S> {
 #[derive(Clone, Copy)]
 pub struct Parent(u32);
 
-impl<S: Copy> Node<S> {
+impl<W: Word, S: Copy> Node<W, S> {
     pub fn start(start: Board, heuristic: &impl Incremental<State = S>) -> Self {
         let mut state = heuristic.begin(start);
         heuristic.value(&mut state);
-        Self { tiles: start.packed(), parent: Parent(0), g: 0, step: Step::start(start.blank()), state }
+        Self { tiles: W::of(start), parent: Parent(0), g: 0, step: Step::start(start.blank()), state }
     }
 
     /// The successor by one of the steps that may follow its own.
@@ -32,13 +33,13 @@ impl<S: Copy> Node<S> {
         &self,
         step: Step,
         parent: Parent,
-        steps: &Steps,
+        steps: &Steps<W>,
         heuristic: &impl Incremental<State = S>,
     ) -> Self {
         let slide = Slide::new(steps, self.tiles, step);
         let mut state = heuristic.advance(&self.state, slide);
         heuristic.value(&mut state);
-        Self { tiles: slide.board().packed(), parent, g: self.g.saturating_add(1), step, state }
+        Self { tiles: slide.word(), parent, g: self.g.saturating_add(1), step, state }
     }
 
     #[inline(always)]
@@ -64,7 +65,7 @@ pub struct Trail(Vec<u32>);
 
 impl Trail {
     #[inline(always)]
-    pub fn push<S: Copy>(&mut self, node: &Node<S>, meter: &mut Meter) -> Result<Parent, Limit> {
+    pub fn push<W: Word, S: Copy>(&mut self, node: &Node<W, S>, meter: &mut Meter) -> Result<Parent, Limit> {
         self.0.make_room(1, meter)?;
         self.0.push(node.link());
         Ok(Parent(self.0.len() as u32 - 1))
@@ -75,7 +76,7 @@ impl Trail {
     }
 
     /// The path to a node other than the start. The trail is then emptied.
-    pub fn take_path_to<S: Copy>(&mut self, node: &Node<S>) -> Path {
+    pub fn take_path_to<W: Word, S: Copy>(&mut self, node: &Node<W, S>) -> Path {
         let parent =
             |&link: &u32| Some(link as usize >> 2).filter(|&place| place > 0).map(|place| self.0[place]);
         let backwards: Path = std::iter::successors(Some(node.link()), parent)

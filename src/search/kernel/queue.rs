@@ -9,12 +9,13 @@ use std::ops::Range;
 use super::memory::Buffer;
 use super::move_list::MoveList;
 use super::step::{Step, Steps};
-use crate::puzzle::{Board, Path, Size, Tiles};
+use super::word::Word;
+use crate::puzzle::{Board, Path, Size};
 use crate::search::{Limit, Meter};
 
 #[derive(Clone, Copy)]
-pub struct Reached {
-    pub tiles: Tiles,
+pub struct Reached<W> {
+    pub tiles: W,
     parent: u32,
     pub step: Step,
 }
@@ -28,22 +29,25 @@ pub struct Visit {
     pub target: bool,
 }
 
-pub struct Queue {
-    steps: Steps,
+pub struct Queue<W> {
+    steps: Steps<W>,
     /// Every board so far. Expanded ones stay, because paths lead back through them.
-    nodes: Vec<Reached>,
+    nodes: Vec<Reached<W>>,
     layer_start: usize,
     layer_end: usize,
     depth: usize,
     /// The boards that were expanded last, their moves and their successors.
     batch: Range<usize>,
     moves: MoveList,
-    successors: Vec<Reached>,
+    successors: Vec<Reached<W>>,
 }
 
-impl Queue {
+impl<W: Word> Queue<W> {
     pub fn new(size: Size) -> Self {
-        let (steps, moves) = (Steps::new(size), MoveList::new());
+        Self::with_steps(Steps::new(size))
+    }
+
+    pub fn with_steps(steps: Steps<W>) -> Self {
         Self {
             steps,
             nodes: Vec::new(),
@@ -51,7 +55,7 @@ impl Queue {
             layer_end: 0,
             depth: 0,
             batch: 0..0,
-            moves,
+            moves: MoveList::new(),
             successors: Vec::new(),
         }
     }
@@ -59,7 +63,7 @@ impl Queue {
     pub fn restart(&mut self, root: Board, meter: &mut Meter) -> Result<(), Limit> {
         self.nodes.clear();
         self.nodes.make_room(1, meter)?;
-        self.nodes.push(Reached { tiles: root.packed(), parent: 0, step: Step::start(root.blank()) });
+        self.nodes.push(Reached { tiles: W::of(root), parent: 0, step: Step::start(root.blank()) });
         (self.batch, self.layer_start, self.layer_end, self.depth) = (0..0, 0, 1, 0);
         Ok(())
     }
@@ -70,7 +74,7 @@ impl Queue {
     }
 
     /// The layer being expanded. It is empty once every board has been reached.
-    pub fn layer(&self) -> &[Reached] {
+    pub fn layer(&self) -> &[Reached<W>] {
         &self.nodes[self.layer_start..self.layer_end]
     }
 
@@ -83,11 +87,11 @@ impl Queue {
     ///
     /// The two are apart so that the caller can start to fetch what it will look the successors up in.
     #[inline(always)]
-    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Reached], Limit> {
+    pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Reached<W>], Limit> {
         let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
-        self.moves.fill(&self.steps, batch.iter().map(|node| (node.step, true)));
+        self.moves.fill(batch.iter().map(|node| (self.steps[node.step].offer(), true)));
         self.successors.clear();
         self.successors.extend(self.moves.as_slice().iter().map(|listed| Reached {
             tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
@@ -105,8 +109,8 @@ impl Queue {
     pub fn sift(
         &mut self,
         meter: &mut Meter,
-        mut visit: impl FnMut(Reached, usize) -> Visit,
-    ) -> Option<Reached> {
+        mut visit: impl FnMut(Reached<W>, usize) -> Visit,
+    ) -> Option<Reached<W>> {
         let mut len = self.nodes.len();
         self.nodes.extend_from_slice(&self.successors);
         let nodes = self.nodes.as_mut_slice();
@@ -130,7 +134,7 @@ impl Queue {
         None
     }
 
-    pub fn path_to(&self, node: Reached) -> Path {
+    pub fn path_to(&self, node: Reached<W>) -> Path {
         let ancestors = std::iter::successors(Some(node), |node| Some(self.nodes[node.parent as usize]));
         let steps = ancestors.map(|node| node.step).take_while(|step| !step.is_start());
         steps.map(Step::direction).collect::<Path>().reversed()

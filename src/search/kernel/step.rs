@@ -1,6 +1,8 @@
 //! Moves as the searches make them: tied to a cell, and never straight back.
 
-use crate::puzzle::{MAX_CELLS, Move, Size, Tiles};
+use super::move_list::Offer;
+use super::word::Word;
+use crate::puzzle::{MAX_CELLS, Move, Size};
 
 /// Where the blank is and how it got there, which is all that decides the moves to try next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -8,7 +10,7 @@ pub struct Step(u8);
 
 impl Step {
     /// Steps below this were moves; those from it on are starts.
-    pub const MOVES: usize = 4 * MAX_CELLS;
+    pub const MOVES: usize = 4 * MAX_CELLS.next_power_of_two();
     pub const COUNT: usize = Self::MOVES + MAX_CELLS;
 
     pub const fn start(blank: usize) -> Self {
@@ -60,9 +62,9 @@ impl Step {
 /// What a step does, and what may follow it.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct StepRule {
+pub struct StepRule<W> {
     /// Adding the tile's number times this takes it out of one cell and puts it in the other.
-    transfer: u64,
+    transfer: W,
     /// Where the tile's bits are before it moves.
     shift: u8,
     /// The cell that the tile moves to.
@@ -70,43 +72,48 @@ pub struct StepRule {
     pub successor_count: u8,
     /// The steps that may follow, in order; the last one is repeated to fill the array.
     pub successors: [Step; 4],
-    /// The same, sixteen bits each, as a list of moves holds them.
-    pub listed: u64,
+    /// The same, as an [`Offer`] has them.
+    listed: u64,
 }
 
-impl StepRule {
+impl<W: Word> StepRule<W> {
     #[inline(always)]
     pub fn onward(&self) -> &[Step] {
         &self.successors[..usize::from(self.successor_count).min(4)]
     }
 
     #[inline(always)]
-    pub fn apply(&self, tiles: Tiles) -> Tiles {
-        Tiles(tiles.0.wrapping_add(self.transfer.wrapping_mul(self.tile(tiles).into())))
+    pub fn offer(&self) -> Offer {
+        Offer { listed: self.listed, count: self.successor_count }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, tiles: W) -> W {
+        tiles.wrapping_add(&self.transfer.wrapping_mul(&self.tile(tiles).into()))
     }
 
     /// The tile that the step moves.
     #[inline(always)]
-    pub fn tile(&self, before: Tiles) -> u8 {
-        (before.0 >> self.shift & 15) as u8
+    pub fn tile(&self, before: W) -> u8 {
+        before.tile_at(self.shift)
     }
 }
 
 /// The rule for every step on one size.
-pub struct Steps {
+pub struct Steps<W> {
     pub size: Size,
     /// One for every byte, so that no index needs checking.
-    rules: [StepRule; 256],
+    rules: [StepRule<W>; 256],
 }
 
-impl Steps {
+impl<W: Word> Steps<W> {
     pub fn new(size: Size) -> Self {
         Self::in_order(size, Move::ALL)
     }
 
     /// With moves tried in another order than smallest first.
     pub fn in_order(size: Size, order: [Move; 4]) -> Self {
-        let mut rules = [StepRule::default(); 256];
+        let mut rules = [StepRule::<W>::default(); 256];
         for (index, rule) in rules.iter_mut().enumerate().take(Step::COUNT) {
             for next in
                 order.into_iter().filter_map(|direction| Step::from_index(index).then(direction, size))
@@ -114,24 +121,24 @@ impl Steps {
                 rule.successors[usize::from(rule.successor_count)..].fill(next);
                 rule.successor_count += 1;
             }
-            rule.listed =
-                rule.successors.iter().rev().fold(0, |listed, step| listed << 16 | u64::from(step.0));
+            rule.listed = Offer::of(rule.onward().iter().copied()).listed;
         }
         for (destination, step) in Step::all(size) {
             let rule = &mut rules[step.index()];
-            rule.shift = 4 * step.blank() as u8;
-            rule.transfer = (1u64 << (4 * destination)).wrapping_sub(1 << rule.shift);
+            rule.shift = (W::CELL_BITS * step.blank()) as u8;
+            rule.transfer =
+                (W::one() << (W::CELL_BITS * destination)).wrapping_sub(&(W::one() << rule.shift.into()));
             rule.destination = destination as u8;
         }
         Self { size, rules }
     }
 }
 
-impl std::ops::Index<Step> for Steps {
-    type Output = StepRule;
+impl<W> std::ops::Index<Step> for Steps<W> {
+    type Output = StepRule<W>;
 
     #[inline(always)]
-    fn index(&self, step: Step) -> &StepRule {
+    fn index(&self, step: Step) -> &StepRule<W> {
         &self.rules[step.index()]
     }
 }

@@ -8,27 +8,28 @@ use super::closed::Closed;
 use super::memory::Buffer;
 use super::node::{Node, Parent};
 use super::step::Steps;
+use super::word::Word;
 use crate::search::heuristic::Incremental;
 use crate::search::{Limit, Meter};
 
 /// How far down the stack boards are fetched from the closed list, ahead of their turn.
 const LOOK_AHEAD: usize = 8;
 
-pub struct OpenStack<S> {
+pub struct OpenStack<W, S> {
     /// The smallest path is on top.
-    stack: Vec<Node<S>>,
+    stack: Vec<Node<W, S>>,
     /// The smallest path comes first.
-    set_aside: Vec<Node<S>>,
+    set_aside: Vec<Node<W, S>>,
 }
 
-impl<S> Default for OpenStack<S> {
+impl<W, S> Default for OpenStack<W, S> {
     fn default() -> Self {
         Self { stack: Vec::new(), set_aside: Vec::new() }
     }
 }
 
-impl<S: Copy> OpenStack<S> {
-    pub fn restart(&mut self, start: Node<S>, meter: &mut Meter) -> Result<(), Limit> {
+impl<W: Word, S: Copy> OpenStack<W, S> {
+    pub fn restart(&mut self, start: Node<W, S>, meter: &mut Meter) -> Result<(), Limit> {
         self.stack.clear();
         self.set_aside.clear();
         self.set_aside.make_room(1, meter)?;
@@ -45,7 +46,7 @@ impl<S: Copy> OpenStack<S> {
         &'a mut self,
         heuristic: &'a H,
         meter: &mut Meter,
-    ) -> Result<Sweep<'a, H>, Limit> {
+    ) -> Result<Sweep<'a, W, H>, Limit> {
         let f = self.set_aside.iter().map(|node| node.f(heuristic)).min().expect("the goal can be reached");
         self.stack.make_room(self.set_aside.len(), meter)?;
         self.stack.extend(self.set_aside.drain(..).rev());
@@ -53,18 +54,18 @@ impl<S: Copy> OpenStack<S> {
     }
 }
 
-pub struct Sweep<'a, H: Incremental> {
-    open: &'a mut OpenStack<H::State>,
+pub struct Sweep<'a, W, H: Incremental> {
+    open: &'a mut OpenStack<W, H::State>,
     heuristic: &'a H,
-    f: u32,
+    pub f: u32,
     /// The top of the stack, while it is too fresh to be worth storing.
-    top: Option<Node<H::State>>,
+    top: Option<Node<W, H::State>>,
 }
 
-impl<H: Incremental> Sweep<'_, H> {
+impl<W: Word, H: Incremental> Sweep<'_, W, H> {
     /// The board with the smallest path, of those with the least `f`.
     #[inline(always)]
-    pub fn pop(&mut self, closed: &Closed, meter: &mut Meter) -> Result<Option<Node<H::State>>, Limit> {
+    pub fn pop(&mut self, closed: &Closed<W>, meter: &mut Meter) -> Result<Option<Node<W, H::State>>, Limit> {
         let OpenStack { stack, set_aside } = self.open;
         while let Some(node) = self.top.take().or_else(|| {
             if let Some(soon) = stack.get(stack.len().wrapping_sub(LOOK_AHEAD)) {
@@ -85,10 +86,10 @@ impl<H: Incremental> Sweep<'_, H> {
     #[inline(always)]
     pub fn push_successors(
         &mut self,
-        node: &Node<H::State>,
+        node: &Node<W, H::State>,
         parent: Parent,
-        steps: &Steps,
-        closed: &Closed,
+        steps: &Steps<W>,
+        closed: &Closed<W>,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         let (OpenStack { stack, set_aside }, heuristic) = (&mut *self.open, self.heuristic);

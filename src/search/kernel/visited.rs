@@ -4,35 +4,37 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::board_map::BoardMap;
-use crate::puzzle::{RankTable, Size, Tiles, factorial};
+use super::ranks::RankTable;
+use super::word::Word;
+use crate::puzzle::{Size, factorial};
 use crate::search::{Limit, Meter};
 
-pub trait Visited: Send {
+pub trait Visited<W>: Send {
     fn clear(&mut self, meter: &mut Meter);
 
     /// Makes room for `more` boards, if the meter allows it.
     fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Limit>;
 
     /// Hears which boards are about to be inserted.
-    fn prefetch(&self, _boards: impl Iterator<Item = Tiles>) {}
+    fn prefetch(&self, _boards: impl Iterator<Item = W>) {}
 
     /// Adds a board, and returns whether it was new.
-    fn insert(&mut self, tiles: Tiles) -> bool;
+    fn insert(&mut self, tiles: W) -> bool;
 }
 
 /// A search tree, as textbooks have it.
 #[derive(Default)]
-pub struct OrderedSet {
-    boards: BTreeSet<Tiles>,
+pub struct OrderedSet<W> {
+    boards: BTreeSet<W>,
     claimed_boards: usize,
 }
 
-impl OrderedSet {
+impl<W> OrderedSet<W> {
     /// A B-tree's nodes are at least half full, and have headers.
-    const BYTES_PER_BOARD: usize = 24;
+    const BYTES_PER_BOARD: usize = 3 * size_of::<W>();
 }
 
-impl Visited for OrderedSet {
+impl<W: Word> Visited<W> for OrderedSet<W> {
     fn clear(&mut self, meter: &mut Meter) {
         self.boards.clear();
         meter.release(std::mem::take(&mut self.claimed_boards) * Self::BYTES_PER_BOARD);
@@ -45,15 +47,15 @@ impl Visited for OrderedSet {
         Ok(())
     }
 
-    fn insert(&mut self, tiles: Tiles) -> bool {
+    fn insert(&mut self, tiles: W) -> bool {
         self.boards.insert(tiles)
     }
 }
 
 #[derive(Default)]
-pub struct HashedSet(BoardMap<()>);
+pub struct HashedSet<W: Word>(BoardMap<W, ()>);
 
-impl Visited for HashedSet {
+impl<W: Word> Visited<W> for HashedSet<W> {
     fn clear(&mut self, meter: &mut Meter) {
         self.0.clear(meter);
     }
@@ -63,12 +65,12 @@ impl Visited for HashedSet {
     }
 
     #[inline(always)]
-    fn prefetch(&self, boards: impl Iterator<Item = Tiles>) {
+    fn prefetch(&self, boards: impl Iterator<Item = W>) {
         self.0.prefetch_all(boards);
     }
 
     #[inline(always)]
-    fn insert(&mut self, tiles: Tiles) -> bool {
+    fn insert(&mut self, tiles: W) -> bool {
         self.0.insert(tiles, ()).0
     }
 }
@@ -87,7 +89,7 @@ impl CantorSet {
     }
 }
 
-impl Visited for CantorSet {
+impl Visited<u64> for CantorSet {
     fn clear(&mut self, _meter: &mut Meter) {
         self.bits.fill(0);
     }
@@ -97,7 +99,7 @@ impl Visited for CantorSet {
     }
 
     #[inline(always)]
-    fn insert(&mut self, tiles: Tiles) -> bool {
+    fn insert(&mut self, tiles: u64) -> bool {
         let rank = self.ranks.rank(tiles);
         let (word, bit) = (&mut self.bits[rank / 64], 1 << (rank % 64));
         let new = *word & bit == 0;

@@ -1,180 +1,179 @@
 //! Filling a table by breadth-first search from the goal.
 //!
-//! A state is the cells that the group occupies, the region that the blank is in, and the order of
-//! the tiles. Which moves exist depends only on the first two, so the search keeps one bit set of
-//! orders for each such pair, and moves all of its orders at once.
+//! Which moves a state has depends only on its zone, so the search keeps a bit set of orders for each zone, and
+//! moves all of its orders at once. Every move changes the zone's colour, so layers alternate between two halves
+//! of the zones. One half can be written in parallel while the other is read.
 
-use anyhow::{Result, ensure};
-use bytesize::ByteSize;
 use rayon::prelude::*;
 
-use super::layout::{self, Cells, Pattern};
+use super::cells::{Cells, members};
+use super::layout::{self, Layout, Zone};
+use super::table::Entries;
 use crate::progress::Progress;
-use crate::puzzle::Size;
+use crate::puzzle::factorial;
 use crate::search::kernel::memory::zeroed;
-use crate::search::{Budget, Limits, StopFlag};
 
-/// The orders of the tiles, for one placing and one region of the blank.
-struct Region {
-    cells: Cells,
-    seen: Box<[u64]>,
-    /// The orders that were first seen in this placing's latest layer.
-    fresh: Box<[u64]>,
+/// Tables up to this length keep whole distances too.
+const TINY_BYTES: usize = 100_000;
+
+/// A zone while its table is built.
+struct Orders<'a> {
+    /// The moves that lead here.
+    arrivals: Box<[Arrival]>,
+    seen: &'a mut [u64],
+    /// Those that were first seen in the latest layer of its colour.
+    fresh: &'a mut [u64],
     any_fresh: bool,
+    unseen: u32,
+    /// Its part of the table.
+    bits: &'a mut [u8],
+    distances: &'a mut [u8],
 }
 
-struct Placing<'a> {
-    occupied: Cells,
-    regions: Vec<Region>,
-    /// This placing's part of the table.
-    values: &'a mut [u8],
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// The zone's place in the other half.
+    source: u32,
+    /// The tile's place in the order before the move, and after it.
+    places: [u8; 2],
 }
 
-struct Builder {
-    size: Size,
-    /// By placing number: its index among the placings of its colour.
-    indices: Vec<usize>,
-    /// By a tile's place in the order before a move, and after it: what each order becomes.
-    reorderings: Vec<Vec<Vec<u16>>>,
+/// By those two places: what each order becomes. It is empty where a move keeps the order.
+type Reorderings = Vec<Vec<Vec<u16>>>;
+
+/// The memory that building takes, the table's included.
+pub fn bytes(layout: &Layout) -> usize {
+    3 * layout.bytes() + layout.zones.len() * (size_of::<Orders>() + 4 * layout.tiles * size_of::<Arrival>())
 }
 
-pub fn table(pattern: Pattern, progress: &dyn Progress) -> Result<Box<[u8]>> {
-    // The bit sets take a little over half as much as the table.
-    let bytes = pattern.entries() as u64 / 4 * 7;
-    ensure!(
-        Budget::new(Limits::default(), StopFlag::default()).has_room_for(bytes),
-        "building a pattern database takes {}, and there is not that much memory",
-        ByteSize(bytes)
+pub fn entries(layout: &Layout, goal: Zone, progress: &dyn Progress) -> Entries {
+    let (grid, words, orders) = (layout.grid, layout.zone_bits / 64, factorial(layout.tiles));
+    let (mut bits, mut seen, mut fresh) =
+        (zeroed(layout.bytes()), zeroed(layout.bytes() / 8), zeroed(layout.bytes() / 8));
+    let half = layout.zones.partition_point(|zone| grid.colour(zone.occupied) == 0);
+    let place = |cells: Cells, cell: usize| (cells & ((1 << cell) - 1)).count_ones() as u8;
+
+    let sets = (
+        &layout.zones,
+        seen.par_chunks_mut(words),
+        fresh.par_chunks_mut(words),
+        bits.par_chunks_mut(8 * words),
     );
-    progress.begin(&format!("building a table of {} tiles", pattern.tiles()), pattern.entries() as u64);
-    let mut table = zeroed(pattern.entries());
+    let mut zones: Vec<_> = sets
+        .into_par_iter()
+        .map(|(zone, seen, fresh, bits)| {
+            // Each move out of the zone, made backwards.
+            let arrivals = grid.moves(zone.occupied, zone.region).map(|(here, there)| {
+                let before = zone.occupied ^ 1 << here ^ 1 << there;
+                let source = layout.zone(before, here, grid.size.is_large());
+                Arrival {
+                    source: source.checked_sub(half).unwrap_or(source) as u32,
+                    places: [place(before, there), place(zone.occupied, here)],
+                }
+            });
+            let any_fresh = *zone == goal;
+            (seen[0], fresh[0]) = (any_fresh.into(), any_fresh.into());
+            Orders {
+                arrivals: arrivals.collect(),
+                seen,
+                fresh,
+                any_fresh,
+                unseen: orders as u32 - u32::from(any_fresh),
+                bits,
+                distances: &mut [],
+            }
+        })
+        .collect();
 
-    // On a chessboard every move changes a tile's colour, so layers alternate between two halves of
-    // the placings. One half can be written in parallel while the other is read.
-    let colour = |cells| layout::members(cells).map(|cell| pattern.size.distance(0, cell)).sum::<usize>() % 2;
-    let mut halves = [Vec::new(), Vec::new()];
-    let mut indices = Vec::new();
-    for (occupied, values) in pattern.placings().zip(table.chunks_mut(pattern.orders())) {
-        let half = &mut halves[colour(occupied) ^ colour(pattern.homes)];
-        indices.push(half.len());
-        half.push(Placing::new(pattern, occupied, values));
+    let mut distances = zeroed(if layout.bytes() <= TINY_BYTES { 8 * layout.bytes() } else { 0 });
+    zones
+        .iter_mut()
+        .zip(distances.chunks_mut(layout.zone_bits))
+        .for_each(|(zone, distances)| zone.distances = distances);
+
+    let reorderings = reorderings(layout);
+    let (mut latest, mut next) = zones.split_at_mut(half);
+    if grid.colour(goal.occupied) == 1 {
+        std::mem::swap(&mut latest, &mut next);
     }
-
-    let builder = Builder { size: pattern.size, indices, reorderings: reorderings(pattern) };
-    let [mut latest, mut next] = halves;
-    for depth in 1.. {
-        let advance = |placing: &mut Placing| progress.advance(builder.advance(placing, &latest, depth));
-        next.par_iter_mut().for_each(advance);
-        if !next.iter().flat_map(|placing| &placing.regions).any(|region| region.any_fresh) {
+    for distance in 1.. {
+        let advance = |zones: &mut [Orders]| {
+            let found = zones.iter_mut().map(|zone| zone.advance(latest, &reorderings, distance)).sum();
+            progress.advance(found);
+            found
+        };
+        if next.par_chunks_mut(64).map(advance).sum::<u64>() == 0 {
             break;
         }
         std::mem::swap(&mut latest, &mut next);
     }
-    Ok(table)
+    drop(zones);
+    Entries { bits, distances }
 }
 
-impl<'a> Placing<'a> {
-    fn new(pattern: Pattern, occupied: Cells, values: &'a mut [u8]) -> Self {
-        let mut regions = Vec::new();
-        let mut covered = occupied;
-        while let cell = covered.trailing_ones() as usize
-            && cell < pattern.size.cells()
-        {
-            let cells = layout::region(pattern.size, occupied, cell);
-            covered |= cells;
-            let is_goal = (occupied, cells) == (pattern.homes, pattern.blank_region);
-            let mut seen = vec![0; pattern.orders().div_ceil(64)].into_boxed_slice();
-            seen[0] = u64::from(is_goal);
-            regions.push(Region { cells, fresh: seen.clone(), seen, any_fresh: is_goal });
+impl Orders<'_> {
+    /// Makes the zone's part of the layer at `distance`, and returns how many states that is.
+    fn advance(&mut self, latest: &[Orders], reorderings: &Reorderings, distance: u8) -> u64 {
+        if std::mem::take(&mut self.any_fresh) {
+            self.fresh.fill(0);
         }
-        Self { occupied, regions, values }
-    }
-}
-
-impl Builder {
-    /// Makes a placing's part of the layer at `depth`, and returns how many entries of the table that fills.
-    fn advance(&self, placing: &mut Placing, latest: &[Placing], depth: u8) -> u64 {
-        for region in &mut placing.regions {
-            self.gather(placing.occupied, region, latest);
+        for &Arrival { source, places: [before, after] } in self.arrivals.iter().filter(|_| self.unseen > 0) {
+            let source = &latest[source as usize];
+            if source.any_fresh {
+                add_reordered(
+                    self.fresh,
+                    source.fresh,
+                    &reorderings[usize::from(before)][usize::from(after)],
+                );
+                self.any_fresh = true;
+            }
         }
-        if !placing.regions.iter().any(|region| region.any_fresh) {
+        if !self.any_fresh {
             return 0;
         }
-        let mut filled = 0;
-        for (word, values) in placing.values.chunks_mut(64).enumerate() {
-            let (mut seen, mut fresh) = (0, 0);
-            for region in &mut placing.regions {
-                seen |= region.seen[word];
-                fresh |= region.fresh[word];
-                region.seen[word] |= region.fresh[word];
-            }
-            for bit in ones(fresh & !seen) {
-                values[bit] = depth;
-                filled += 1;
+        let (mut found, is_set) = (0, distance & 2 != 0);
+        for ((fresh, seen), bits) in
+            self.fresh.iter_mut().zip(&mut *self.seen).zip(self.bits.as_chunks_mut().0)
+        {
+            *fresh &= !*seen;
+            *seen |= *fresh;
+            found += fresh.count_ones();
+            if is_set {
+                *bits = (u64::from_le_bytes(*bits) | *fresh).to_le_bytes();
             }
         }
-        filled
-    }
-
-    /// Collects the unseen orders that one move brings from the latest layer into `region`.
-    fn gather(&self, occupied: Cells, region: &mut Region, latest: &[Placing]) {
-        if std::mem::take(&mut region.any_fresh) {
-            region.fresh.fill(0);
+        for (&fresh, distances) in self.fresh.iter().zip(self.distances.chunks_mut(64)) {
+            members(fresh).for_each(|order| distances[order] = distance);
         }
-        let place = |cells: Cells, cell: usize| (cells & ((1 << cell) - 1)).count_ones() as usize;
-        let mut any_arrived = false;
-        for from in layout::members(region.cells) {
-            for to in self.size.neighbours(from).filter(|to| occupied >> to & 1 == 1) {
-                let before = occupied ^ 1 << from ^ 1 << to;
-                let source =
-                    &latest[self.indices[usize::from(layout::placing_numbers()[usize::from(before)])]];
-                let blank_was_here = |source: &&Region| source.cells >> to & 1 == 1 && source.any_fresh;
-                if let Some(source) = source.regions.iter().find(blank_was_here) {
-                    let reordering = &self.reorderings[place(before, from)][place(occupied, to)];
-                    add_reordered(&mut region.fresh, &source.fresh, reordering);
-                    any_arrived = true;
-                }
-            }
-        }
-        if any_arrived {
-            region.fresh.iter_mut().zip(&region.seen).for_each(|(fresh, seen)| *fresh &= !seen);
-            region.any_fresh = region.fresh.iter().any(|&word| word != 0);
-        }
+        (self.any_fresh, self.unseen) = (found > 0, self.unseen - found);
+        found.into()
     }
 }
 
-/// An empty `reordering` stands for a move that keeps the order.
 fn add_reordered(target: &mut [u64], source: &[u64], reordering: &[u16]) {
     if reordering.is_empty() {
         target.iter_mut().zip(source).for_each(|(target, source)| *target |= source);
     }
     for (&word, orders) in source.iter().zip(reordering.chunks(64)) {
-        for order in ones(word).map(|bit| usize::from(orders[bit])) {
+        for order in members(word).map(|bit| usize::from(orders[bit])) {
             target[order / 64] |= 1 << (order % 64);
         }
     }
 }
 
-fn reorderings(pattern: Pattern) -> Vec<Vec<Vec<u16>>> {
-    let orders = layout::orders(pattern.tiles());
+fn reorderings(layout: &Layout) -> Reorderings {
+    let orders = layout::orders(layout.tiles);
     let reordering = |from: usize, to: usize| {
-        let moved = |order: &Vec<u8>| {
-            let mut order = order.clone();
-            let tile = order.remove(from);
-            order.insert(to, tile);
-            layout::order_number(&order) as u16
+        let moved = |(number, order): (usize, &Vec<u8>)| {
+            let change: isize = order[from.min(to)..=from.max(to)]
+                .iter()
+                .map(|&other| layout::passing(order[from], other))
+                .sum();
+            number.wrapping_add_signed(to.cmp(&from) as isize * change) as u16
         };
-        let needed = (1..pattern.size.columns()).contains(&from.abs_diff(to));
-        if needed { orders.iter().map(moved).collect() } else { Vec::new() }
+        let needed = (1..layout.grid.size.columns()).contains(&from.abs_diff(to));
+        if needed { orders.iter().enumerate().map(moved).collect() } else { Vec::new() }
     };
-    let places = || 0..pattern.tiles();
-    places().into_par_iter().map(|from| places().map(|to| reordering(from, to)).collect()).collect()
-}
-
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
+    let places = || 0..layout.tiles;
+    places().map(|from| places().map(|to| reordering(from, to)).collect()).collect()
 }

@@ -1,21 +1,22 @@
 //! Large tables on disk. A file is the table's bytes, then a checksum that also covers its name.
+//!
+//! It is read whole, so nothing that happens to it later can reach a search.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use memmap2::Mmap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::build;
-use super::layout::Pattern;
+use super::table::Pattern;
 use crate::disk;
 use crate::progress::Progress;
+use crate::search::kernel::memory::zeroed;
 
 pub const CACHE_VARIABLE: &str = "TILEBENCH_CACHE";
 /// Raise this when the layout or the meaning of a table changes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const EXTENSION: &str = "pdb";
 
 pub struct Cache {
@@ -51,35 +52,44 @@ impl Cache {
         files
     }
 
-    pub(super) fn load_or_build(&self, pattern: Pattern, progress: &dyn Progress) -> Result<Mmap> {
-        let Pattern { size, homes, blank_region } = pattern;
-        let name = format!("v{VERSION}-{size}-{homes:04x}-{blank_region:04x}.{EXTENSION}");
+    pub(super) fn has(&self, pattern: Pattern) -> bool {
+        self.folder.join(name(pattern)).is_file()
+    }
+
+    pub(super) fn load_or_build(
+        &self,
+        pattern: Pattern,
+        bytes: usize,
+        build: impl FnOnce() -> Result<Box<[u8]>>,
+        progress: &dyn Progress,
+    ) -> Result<Box<[u8]>> {
+        let (name, cannot) = (name(pattern), || format!("cannot store a table in {}", self.folder.display()));
         let path = self.folder.join(&name);
-        let load = || load(&path, &name, pattern.entries());
-        let build = || -> Result<_> {
-            // A second process waits here, and then finds the table that the first has built. Where the
-            // file system has no locks both build it, and either file will do.
-            fs::create_dir_all(&self.folder)?;
-            let lock = File::create(self.folder.join("lock"))?;
-            progress.begin("waiting for another process to build a table", 0);
-            if lock.lock().is_ok() {
-                // Left by a process that was killed.
-                self.entries(disk::PARTIAL).for_each(|entry| drop(fs::remove_file(entry.path())));
-            }
-            if let Ok(table) = load() {
-                return Ok(table);
-            }
-            let table = build::table(pattern, progress)?;
-            disk::replace(&path, |file| {
+        if let Ok(table) = load(&path, &name, bytes) {
+            return Ok(table);
+        }
+        // A second process waits here, and then finds the table that the first has built. Where the
+        // file system has no locks both build it, and either file will do.
+        let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join("lock")));
+        let lock = lock.with_context(cannot)?;
+        progress.begin("waiting for another process to build a table", 0);
+        if lock.lock().is_ok() {
+            // Left by a process that was killed.
+            self.entries(disk::PARTIAL).for_each(|entry| drop(fs::remove_file(entry.path())));
+        }
+        load(&path, &name, bytes).or_else(|_| {
+            let table = build()?;
+            let write = disk::replace(&path, |file| {
                 file.write_all(&table)?;
                 file.write_all(&checksum(&name, &table))
-            })?;
-            Ok(load()?)
-        };
-        load()
-            .or_else(|_| build())
-            .with_context(|| format!("cannot store a table in {}", self.folder.display()))
+            });
+            write.with_context(cannot).map(|()| table)
+        })
     }
+}
+
+fn name(Pattern { size, homes, blank_region }: Pattern) -> String {
+    format!("v{VERSION}-{size}-{homes:04x}-{blank_region:04x}.{EXTENSION}")
 }
 
 fn checksum(name: &str, table: &[u8]) -> [u8; 16] {
@@ -89,62 +99,60 @@ fn checksum(name: &str, table: &[u8]) -> [u8; 16] {
     checksum.digest128().to_le_bytes()
 }
 
-#[expect(unsafe_code, reason = "docs/performance.md measures what it gains")]
-fn load(path: &Path, name: &str, entries: usize) -> io::Result<Mmap> {
-    // SAFETY: a mapped file must not change. Tilebench never writes to a table's file: it renames a
-    // new one over it, which leaves the old one whole for those who have it mapped.
-    let file = unsafe { Mmap::map(&File::open(path)?)? };
-    match file.split_at_checked(entries) {
-        Some((table, stored)) if stored == checksum(name, table) => Ok(file),
-        _ => Err(io::ErrorKind::InvalidData.into()),
-    }
+fn load(path: &Path, name: &str, bytes: usize) -> io::Result<Box<[u8]>> {
+    let (mut file, mut table, mut stored) = (File::open(path)?, zeroed(bytes), Vec::new());
+    file.read_exact(&mut table)?;
+    file.take(100).read_to_end(&mut stored)?;
+    if stored == checksum(name, &table) { Ok(table) } else { Err(io::ErrorKind::InvalidData.into()) }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::super::Shelf;
     use super::*;
     use crate::progress::Silent;
     use crate::puzzle::Size;
 
-    fn pattern(homes: u16) -> Pattern {
-        Pattern::new(Size::EIGHT, homes, 0)
+    fn get(folder: &Path, homes: u32, progress: &dyn Progress) -> Box<[u8]> {
+        let mut shelf = Shelf::with_cache(Cache { folder: folder.into() });
+        shelf.table(Pattern::least(Size::EIGHT, homes, 0).0, progress).unwrap().entries.bits.clone()
     }
 
     #[test]
     fn a_damaged_file_is_rebuilt() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: folder.path().join("new") };
-        cache.load_or_build(pattern(0b11110), &Silent).unwrap();
-        let path = cache.folder.join(&cache.files()[0].name);
-        let whole = fs::read(&path).unwrap();
-        assert_eq!(whole.len(), 9 * 8 * 7 * 6 + 16);
+        let [cache, other] = ["new", "other"].map(|name| Cache { folder: folder.path().join(name) });
+        let (table, _) = (get(&cache.folder, 0b11110, &Silent), get(&other.folder, 0b11_1100, &Silent));
+        let [path, of_another_pattern] =
+            [&cache, &other].map(|cache| cache.folder.join(&cache.files()[0].name));
+        let (whole, of_another_pattern) = (fs::read(&path).unwrap(), fs::read(of_another_pattern).unwrap());
+        assert_eq!(whole[..whole.len() - 16], table[..]);
 
-        cache.load_or_build(pattern(0b11_1100), &Silent).unwrap();
-        let of_another_pattern = fs::read(cache.folder.join(&cache.files()[1].name)).unwrap();
         let mut altered = whole.clone();
         altered[100] ^= 1;
         for damaged in [&whole[..1000], &altered, &[&whole[..], b"\n"].concat(), &[], &of_another_pattern] {
             fs::write(&path, damaged).unwrap();
-            assert_eq!(cache.load_or_build(pattern(0b11110), &Silent).unwrap()[..], whole);
+            assert_eq!(get(&cache.folder, 0b11110, &Silent), table);
             assert_eq!(fs::read(&path).unwrap(), whole);
         }
     }
 
     #[test]
     fn of_two_that_start_at_once_only_one_builds() {
-        struct Builds(std::sync::atomic::AtomicUsize);
+        struct Builds(AtomicUsize);
         impl Progress for Builds {
             fn begin(&self, task: &str, _total: u64) {
-                self.0.fetch_add(task.starts_with("building").into(), std::sync::atomic::Ordering::Relaxed);
+                self.0.fetch_add(task.starts_with("building").into(), Ordering::Relaxed);
             }
             fn advance(&self, _steps: u64) {}
         }
         let (folder, builds) = (tempfile::tempdir().unwrap(), Builds(0.into()));
-        let get =
-            || Cache { folder: folder.path().into() }.load_or_build(pattern(0b111_1110), &builds).unwrap();
+        let get = || get(folder.path(), 0b111_1110, &builds);
         std::thread::scope(|scope| {
             let other = scope.spawn(get);
-            assert_eq!(get()[..], other.join().unwrap()[..]);
+            assert_eq!(get(), other.join().unwrap());
         });
         assert_eq!(builds.0.into_inner(), 1);
     }

@@ -1,169 +1,169 @@
-//! Looking a board up in the tables, through one mirror, a move at a time.
+//! Looking a board up in the tables of one partition, a move at a time.
 //!
-//! The search never sees the mirror: it would rename the moves, and so change which path is smallest.
+//! Each group has its own mirror. The search never sees it: it would rename the moves, and so change which path
+//! is smallest.
 
 use std::sync::Arc;
 
 use anyhow::Result;
+use smallvec::SmallVec;
 
-use super::Values;
-use super::layout::{self, Cells, Pattern};
-use super::partition::Mirror;
-use crate::puzzle::{Board, MAX_CELLS};
-use crate::search::heuristic::Slide;
-use crate::search::kernel::memory::prefetch;
+use super::cells::{Cells, Mirror, members};
+use super::layout::{self, Layout};
+use super::table::{Pattern, Table};
+use crate::puzzle::{Board, MAX_CELLS, Size};
+use crate::search::heuristic::{Slide, TILE_VALUES};
+use crate::search::kernel::memory::prefetch_at;
 use crate::search::kernel::step::Step;
 
-/// Each has sixteen bits of a word.
-pub const MOST_GROUPS: usize = 4;
-
-/// What a view knows of a board.
-#[derive(Clone, Copy, Default)]
-pub struct Reading {
-    /// Sixteen bits for each group: its cells, and the number of its tiles' order.
-    occupied: u64,
-    orders: u64,
-    /// A byte for each group. That of the group which moved last is still to be read, from `entry`.
-    values: u32,
-    /// A place in a table, and below it the number of the table's group.
-    entry: u32,
+/// What a view of up to `GROUPS` groups knows of a board.
+#[derive(Clone, Copy)]
+pub struct Reading<const GROUPS: usize> {
+    /// By group: its occupied cells, and above them the number of its order.
+    states: [u64; GROUPS],
+    /// A byte for each group. Until its table has been read, the group that moved last counts as further away.
+    distances: u64,
+    /// That group's bit in its table, and below it a byte for the tile that moved.
+    pending: u64,
 }
 
+/// All that the move of one tile needs.
 #[derive(Clone)]
-struct Group {
-    number: u8,
-    table: Arc<Values>,
-    orders: usize,
+#[repr(align(512))]
+struct Member<const GROUPS: usize> {
+    /// By tile: what it adds to the group's state that this one passes it.
+    passing: [i64; TILE_VALUES],
+    /// All ones at its group's state. Some processors hold every read back until they know where earlier writes go,
+    /// so a state is changed through this, and not by its index.
+    mask: [u64; GROUPS],
+    group: usize,
+    /// The lowest bit of the group's distance.
+    one: u64,
+    images: Arc<[Image; Step::MOVES]>,
+    layout: Arc<Layout>,
+    table: Arc<Table>,
 }
 
-impl Group {
-    #[inline(always)]
-    fn shift(&self) -> u8 {
-        16 * self.number
-    }
-}
-
-/// A step as it looks in the mirror.
+/// A step as it looks in a group's mirror.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
+#[repr(align(32))]
 struct Image {
-    /// The two cells between which the tile moves.
-    cells: Cells,
+    /// What it adds to the occupied cells.
+    cells: i64,
     /// Whether the tile moves later (1) or earlier (-1) in the image's reading order.
-    sign: i16,
+    sign: i64,
     /// Where the bits are of the tiles that it passes in that order, filled up with the blank's.
-    passed: [u8; 3],
+    passed: [u8; 4],
+    blank: u8,
 }
 
-pub struct View {
-    mirror: Mirror,
-    /// By tile. The blank is given some group, and is never looked up.
-    groups: [Group; MAX_CELLS],
-    /// By group.
-    tables: [Arc<Values>; MOST_GROUPS],
-    /// By two tiles: what it adds to their group's order that the first moves from before the second to after it.
-    passing: [[i16; MAX_CELLS]; MAX_CELLS],
-    images: [Image; Step::MOVES],
-    placing_numbers: &'static [u16; 1 << 16],
+struct Group {
+    /// In the order of their homes in the mirror.
+    tiles: Vec<usize>,
+    /// By cell: its image.
+    cells: Vec<usize>,
 }
 
-impl View {
-    /// The `partition` has the homes of each group, in the mirror.
+pub struct View<const GROUPS: usize> {
+    /// By tile. The blank is a copy of some tile, and is never looked up.
+    members: Box<[Member<GROUPS>; TILE_VALUES]>,
+    groups: Vec<Group>,
+}
+
+fn images(size: Size, mirror: Mirror) -> [Image; Step::MOVES] {
+    let mut images = [Image::default(); Step::MOVES];
+    for (destination, step) in Step::all(size) {
+        let (from, to) = (mirror.image(step.blank()), mirror.image(destination));
+        let mut between =
+            (0..size.cells()).filter(|&cell| (from.min(to) + 1..from.max(to)).contains(&mirror.image(cell)));
+        let passed = [(); 4].map(|()| Slide::bits_of(between.next().unwrap_or(step.blank()), size));
+        images[step.index()] =
+            Image { cells: (1 << to) - (1 << from), sign: to.cmp(&from) as i64, passed, blank: from as u8 };
+    }
+    images
+}
+
+impl<const GROUPS: usize> View<GROUPS> {
+    /// The `partition` has the homes of each group.
     pub(super) fn new(
         goal: Board,
-        mirror: Mirror,
         partition: &[Cells],
-        mut table: impl FnMut(Pattern) -> Result<Arc<Values>>,
+        mut table: impl FnMut(Pattern) -> Result<Arc<Table>>,
     ) -> Result<Self> {
-        let size = goal.size();
-        let mut real_cells = [0; MAX_CELLS];
-        (0..size.cells()).for_each(|cell| real_cells[mirror.image(cell)] = cell);
-
-        let blank = mirror.image(goal.blank());
-        let mut groups = Vec::new();
-        let mut group_of = [0; MAX_CELLS];
-        let mut passing = [[0; MAX_CELLS]; MAX_CELLS];
-        for &homes in partition {
-            let tiles =
-                || layout::members(homes).map(|home| usize::from(goal.tile(real_cells[home]))).enumerate();
-            for (a, first) in tiles() {
-                group_of[first] = groups.len();
-                for (b, second) in tiles() {
-                    passing[first][second] =
-                        b.cmp(&a) as i16 * (layout::pair_weight(a, b) as u16).cast_signed();
-                }
+        let (size, mut groups, mut by_tile) = (goal.size(), Vec::new(), vec![None; TILE_VALUES]);
+        for (group, &homes) in partition.iter().enumerate() {
+            let (pattern, mirror) = Pattern::least(size, homes, goal.blank());
+            let (table, images) = (table(pattern)?, Arc::new(images(size, mirror)));
+            let mut homes: Vec<_> = members(homes).collect();
+            homes.sort_by_key(|&home| mirror.image(home));
+            let tiles: Vec<_> = homes.into_iter().map(|home| usize::from(goal.tile(home))).collect();
+            for (number, &tile) in (0..).zip(&tiles) {
+                let mut passing = [0; TILE_VALUES];
+                (0..).zip(&tiles).for_each(|(theirs, &other)| {
+                    passing[other] = (layout::passing(number, theirs) as i64) << 32;
+                });
+                let mask = std::array::from_fn(|other| if other == group { u64::MAX } else { 0 });
+                let (images, layout, table) = (images.clone(), table.layout.clone(), table.clone());
+                by_tile[tile] =
+                    Some(Member { passing, mask, group, one: 1 << (8 * group), images, layout, table });
             }
-            let pattern = Pattern::new(mirror.image_size(), homes, blank);
-            groups.push(Group {
-                number: groups.len() as u8,
-                table: table(pattern)?,
-                orders: pattern.orders(),
-            });
+            groups.push(Group { tiles, cells: (0..size.cells()).map(|cell| mirror.image(cell)).collect() });
         }
-        let tables = std::array::from_fn(|number| groups[number % groups.len()].table.clone());
-
-        let mut images = [Image::default(); Step::MOVES];
-        for (destination, step) in Step::all(size) {
-            let (from, to) = (mirror.image(step.blank()), mirror.image(destination));
-            let mut passed = [4 * step.blank() as u8; 3];
-            for (slot, between) in passed.iter_mut().zip(from.min(to) + 1..from.max(to)) {
-                *slot = 4 * real_cells[between] as u8;
-            }
-            images[step.index()] = Image { cells: 1 << from | 1 << to, sign: to.cmp(&from) as i16, passed };
-        }
-
-        let groups = group_of.map(|group| groups[group].clone());
-        Ok(Self { mirror, groups, tables, passing, images, placing_numbers: layout::placing_numbers() })
+        let member = |tile: usize| {
+            by_tile[tile..].iter().chain(&by_tile).flatten().next().expect("there is a group").clone()
+        };
+        Ok(Self { members: Box::new(std::array::from_fn(member)), groups })
     }
 
-    pub fn read(&self, board: Board) -> Reading {
-        let mut image = [0; MAX_CELLS];
-        board.tiles().enumerate().for_each(|(cell, tile)| image[self.mirror.image(cell)] = usize::from(tile));
-        let mut reading = Reading::default();
-        for (cell, &tile) in image.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-            // A pair is the wrong way round if passing would lower the order.
-            let order: u64 = image[cell..]
-                .iter()
-                .map(|&later| u64::from(self.passing[tile][later].min(0).unsigned_abs()))
-                .sum();
-            reading.occupied |= 1 << cell << self.groups[tile].shift();
-            reading.orders += order << self.groups[tile].shift();
-        }
-        for tile in 1..board.size().cells() {
-            reading = self.fetch(reading.occupied, reading.orders, reading.values, tile);
-            self.sum(&mut reading);
+    pub fn read(&self, board: Board) -> Reading<GROUPS> {
+        let (mut reading, cells) = (Reading { states: [0; GROUPS], distances: 0, pending: 0 }, board.homes());
+        for (state, group) in reading.states.iter_mut().zip(&self.groups) {
+            let (member, mut numbers, mut occupied) = (&self.members[group.tiles[0]], [0; MAX_CELLS], 0);
+            for (number, &tile) in (0..).zip(&group.tiles) {
+                let cell = group.cells[cells[tile]];
+                (numbers[cell], occupied) = (number, occupied | 1 << cell);
+            }
+            let order = layout::order_number(
+                &members(occupied).map(|cell| numbers[cell]).collect::<SmallVec<[_; 8]>>(),
+            );
+            let blank = group.cells[board.blank()];
+            *state = (order as u64) << 32 | u64::from(occupied);
+            reading.distances +=
+                member.one * u64::from(member.table.distance(numbers, occupied, blank, order));
+            reading.pending = (member.layout.bit(occupied, blank, order, board.size().is_large()) << 8
+                | group.tiles[0]) as u64;
         }
         reading
     }
 
+    /// Finds the moved tile's group in its table, and starts to fetch the entry.
     #[inline(always)]
-    pub fn advance(&self, before: &Reading, slide: Slide) -> Reading {
-        let tile = usize::from(slide.tile());
-        let (shift, image) = (self.groups[tile].shift(), &self.images[slide.step.index() % Step::MOVES]);
-        let pass =
-            |bits: u8| i64::from(self.passing[tile][(slide.board().packed().0 >> bits) as usize % MAX_CELLS]);
-        let change =
-            i64::from(image.sign) * (pass(image.passed[0]) + pass(image.passed[1]) + pass(image.passed[2]));
-        let occupied = before.occupied ^ u64::from(image.cells) << shift;
-        self.fetch(occupied, before.orders.wrapping_add_signed(change << shift), before.values, tile)
+    pub fn advance(&self, before: &Reading<GROUPS>, slide: Slide) -> Reading<GROUPS> {
+        let member = &self.members[usize::from(slide.tile())];
+        let image = &member.images[slide.step.index() % Step::MOVES];
+        let passed = &image.passed[..3 + usize::from(slide.is_wide)];
+        let reordering: i64 =
+            passed.iter().map(|&bits| member.passing[usize::from(slide.tile_at(bits))]).sum();
+        let change = (reordering * image.sign + image.cells).cast_unsigned();
+        let state = before.states[member.group % GROUPS].wrapping_add(change);
+        let bit =
+            member.layout.bit(state as Cells, image.blank.into(), (state >> 32) as usize, slide.is_wide);
+        prefetch_at(&member.table.entries.bits, bit / 8);
+        Reading {
+            states: std::array::from_fn(|group| {
+                before.states[group].wrapping_add(change & member.mask[group])
+            }),
+            distances: before.distances + member.one,
+            pending: (bit as u64) << 8 | u64::from(slide.tile()),
+        }
     }
 
-    /// Finds the entry of a tile's group, and starts to fetch it.
+    /// Reads the entry that was fetched, and adds up the groups' distances.
     #[inline(always)]
-    fn fetch(&self, occupied: u64, orders: u64, values: u32, tile: usize) -> Reading {
-        let group = &self.groups[tile];
-        let field = |bits: u64| usize::from((bits >> group.shift()) as u16);
-        let entry = usize::from(self.placing_numbers[field(occupied)]) * group.orders + field(orders);
-        prefetch(&group.table.as_slice()[entry]);
-        Reading { occupied, orders, values, entry: (entry * MOST_GROUPS) as u32 + u32::from(group.number) }
-    }
-
-    /// Reads the entry that was fetched, and adds up the groups' values.
-    #[inline(always)]
-    pub fn sum(&self, reading: &mut Reading) -> u8 {
-        let (entry, group) = (reading.entry as usize / MOST_GROUPS, reading.entry as usize % MOST_GROUPS);
-        let value = self.tables[group].as_slice()[entry];
-        reading.values = reading.values & !(0xFF << (8 * group)) | u32::from(value) << (8 * group);
-        (reading.values.wrapping_mul(0x0101_0101) >> 24) as u8
+    pub fn sum(&self, reading: &mut Reading<GROUPS>) -> u8 {
+        let member = &self.members[reading.pending as usize % TILE_VALUES];
+        let (bit, two) = (u64::from(member.table.get((reading.pending >> 8) as usize)), 2 * member.one);
+        reading.distances -= (bit.wrapping_neg() ^ reading.distances) & two;
+        (reading.distances.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8
     }
 }

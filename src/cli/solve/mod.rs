@@ -1,3 +1,5 @@
+mod pair;
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::io::{self, Write};
@@ -10,9 +12,12 @@ use super::options::{self, LimitOptions};
 use super::{Context, Exit};
 use crate::check::Outcome;
 use crate::dataset::{Format, LINES, Record, Reply, parse_line, read, write_in_order};
-use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Size, notation};
+use crate::puzzle::{Answer, Goal, Instance, Size};
 use crate::run::Watchdog;
-use crate::search::{Algorithm, Budget, Counters, Goals, Limit, Prepared, Session, fastest, has_table};
+use crate::search::{
+    Algorithm, Budget, Counters, Goals, Limit, Prepared, Session, fastest, fastest_for_many, has_table,
+    prepare_builtin,
+};
 
 /// Solve one pair, or a judge's input.
 #[derive(Args)]
@@ -34,7 +39,8 @@ pub struct Arguments {
     /// The size, where the boards do not show it
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
-    /// The algorithm [default: the fastest for this much input]
+    /// The algorithm [default: the fastest for this much input; above 16 cells, a path that may be longer
+    /// if the shortest is not found within seconds]
     #[arg(short, long, value_name = "NAME")]
     algorithm: Option<String>,
     /// Draw every board on the way
@@ -53,9 +59,24 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     match arguments.format {
         Some(format) if format.reply == Reply::Line => solve_lines(arguments, named, context)?,
         Some(format) => solve_input(arguments, format, named, context)?,
-        None => solve_pair(arguments, named, context)?,
+        None => pair::solve(arguments, named, context)?,
     }
     Ok(Exit::Success)
+}
+
+impl Arguments {
+    fn budget(&self, context: &Context) -> Arc<Budget> {
+        Budget::new(self.limits.limits(), context.stop.clone())
+    }
+}
+
+/// The algorithm that was named, or else the fastest for these instances.
+fn prepare(named: Option<&Algorithm>, instances: &[Instance], context: &Context) -> Result<Prepared> {
+    let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()))[0];
+    named.map_or_else(
+        || fastest(instances, goals, &context.setup),
+        |named| named.prepare(goals, &context.setup),
+    )
 }
 
 /// An algorithm that is ready for some instances, under the limits.
@@ -66,21 +87,12 @@ struct Ready {
 }
 
 impl Ready {
-    fn new(
-        arguments: &Arguments,
-        named: Option<&Algorithm>,
-        instances: &[Instance],
-        context: &Context,
-    ) -> Result<Self> {
-        let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
-        let algorithm = named.cloned().unwrap_or_else(|| fastest(instances));
-        let prepared = algorithm.prepare(goals[0], &context.setup)?;
+    fn new(prepared: Prepared, budget: Arc<Budget>, context: &Context) -> Self {
         context.console.end_task();
-        let budget = Budget::new(arguments.limits.limits(), context.stop.clone());
         if budget.limits.time().is_some() {
             context.exit_when_stopped();
         }
-        Ok(Self { prepared, watchdog: Watchdog::new(algorithm.name(), &budget), budget })
+        Self { watchdog: Watchdog::new(&prepared.name, &budget), prepared, budget }
     }
 
     fn session(&self) -> Session {
@@ -107,12 +119,13 @@ fn solve_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &Conte
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
                 // Chosen by the size alone, so that all tables are built at the first sight of a goal.
-                let usual = context.registry.get(if instance.size().cells() <= 9 {
-                    "idastar"
-                } else {
-                    "idastar-pdb"
-                })?;
-                let ready = Ready::new(arguments, named.or(Some(usual)), &[instance], context)?;
+                let (goals, setup) = (*place.key(), &context.setup);
+                let prepared = match (named, goals.size().cells()) {
+                    (Some(algorithm), _) => algorithm.prepare(goals, setup),
+                    (None, ..=9) => prepare_builtin("idastar", goals, setup),
+                    (None, _) => fastest_for_many(goals, setup),
+                };
+                let ready = Ready::new(prepared?, arguments.budget(context), context);
                 let session = ready.session();
                 place.insert((ready, session))
             }
@@ -152,7 +165,7 @@ fn solve_input(
         "{format} has only {} boards",
         format.size
     );
-    let ready = Ready::new(arguments, named, &instances, context)?;
+    let ready = Ready::new(prepare(named, &instances, context)?, arguments.budget(context), context);
 
     let longest_block = if has_table(format.size) { 4096 } else { 4 };
     let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);
@@ -166,51 +179,4 @@ fn solve_input(
         }
         Ok(text)
     })
-}
-
-fn solve_pair(arguments: &Arguments, named: Option<&Algorithm>, context: &Context) -> Result<()> {
-    let text = arguments.start.as_deref().unwrap_or_default();
-    let goal =
-        arguments.goal.clone().or(arguments.goal_flag.clone()).unwrap_or(Goal::Named(NamedGoal::BlankLast));
-    let start = notation::parse(text, arguments.size)
-        .or_else(|error| {
-            notation::parse(text, arguments.size.or(goal.size().ok().flatten())).map_err(|_| error)
-        })
-        .with_context(|| format!("the start `{text:.80}`"))?;
-    let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
-    let ready = Ready::new(arguments, named, &[instance], context)?;
-    let answer =
-        ready.solve(&mut ready.session(), instance).map_err(|limit| anyhow!("{}", Outcome::Limit(limit)))?;
-
-    let console = &context.console;
-    let name = if let Goal::Named(name) = goal { format!(" ({name})") } else { String::new() };
-    console.say(&format!("start:  {start}\ngoal:   {}{name}", instance.goal()))?;
-    let Answer::Path(path) = answer else { return console.say(&why_unsolvable(instance)) };
-    console.say(format!("length: {}\npath:   {path}", path.len()).trim_end())?;
-    if arguments.show {
-        let captions = std::iter::once("start".to_owned())
-            .chain((1..).zip(path.moves()).map(|(number, step)| format!("{number}: {}", step.letter())));
-        for (caption, board) in captions.zip(path.boards_from(start)) {
-            console.say(&format!("\n{caption}\n{}", board.grid().join("\n")))?;
-        }
-    }
-    Ok(())
-}
-
-fn why_unsolvable(instance: Instance) -> String {
-    let size = instance.size();
-    let even_width = size.columns().is_multiple_of(2);
-    let describe = |board: Board| {
-        let row = if even_width {
-            format!(" with the blank in row {}", size.row(board.blank()) + 1)
-        } else {
-            String::new()
-        };
-        crate::units::counted(board.inversions() as u64, "inversion") + &row
-    };
-    let invariant = if even_width { "the inversions plus the blank's row" } else { "the inversions" };
-    let (start, goal) = (describe(instance.start()), describe(instance.goal()));
-    format!(
-        "unsolvable: the start has {start} and the goal has {goal}, and no move changes whether {invariant} are odd or even"
-    )
 }

@@ -1,0 +1,75 @@
+//! Getting each table once: from the cache, if there is one, or else by building it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+
+use super::build;
+use super::cache::Cache;
+use super::layout::Layout;
+use super::table::{Entries, Pattern, Table};
+use crate::progress::Progress;
+use crate::puzzle::{Size, factorial};
+use crate::search::{Budget, Limits, StopFlag};
+
+#[derive(Default)]
+pub struct Shelf {
+    cache: Option<Cache>,
+    layouts: HashMap<(Size, usize), Arc<Layout>>,
+    tables: HashMap<Pattern, Arc<Table>>,
+}
+
+impl Shelf {
+    pub fn with_cache(cache: Cache) -> Self {
+        Self { cache: Some(cache), ..Self::default() }
+    }
+
+    pub(super) fn layout(&mut self, pattern: Pattern) -> Result<Arc<Layout>> {
+        let (size, tiles) = (pattern.size, pattern.tiles());
+        let layout = match self.layouts.get(&(size, tiles)) {
+            Some(known) => known.clone(),
+            None => Arc::new(
+                Layout::new(size, tiles)
+                    .with_context(|| format!("a table of {tiles} tiles on {size} is beyond 4 GiB"))?,
+            ),
+        };
+        self.layouts.insert((size, tiles), layout.clone());
+        Ok(layout)
+    }
+
+    pub(super) fn table(&mut self, pattern: Pattern, progress: &dyn Progress) -> Result<Arc<Table>> {
+        if let Some(known) = self.tables.get(&pattern) {
+            return Ok(known.clone());
+        }
+        let layout = self.layout(pattern)?;
+        check_memory("holding", layout.bytes())?;
+        let build = || -> Result<_> {
+            check_memory("building", build::bytes(&layout))?;
+            let task = format!("building table {}, of {} tiles", self.tables.len() + 1, layout.tiles);
+            progress.begin(&task, layout.zones.len() as u64 * factorial(layout.tiles));
+            Ok(build::entries(&layout, pattern.goal(), progress))
+        };
+        let entries = match &self.cache {
+            Some(cache) => {
+                let bits = cache.load_or_build(pattern, layout.bytes(), || Ok(build()?.bits), progress)?;
+                Entries { bits, distances: Box::default() }
+            }
+            None => build()?,
+        };
+        let table = Arc::new(Table { layout, homes: pattern.homes, entries });
+        self.tables.insert(pattern, table.clone());
+        Ok(table)
+    }
+}
+
+fn check_memory(purpose: &str, bytes: usize) -> Result<()> {
+    let has_room = Budget::new(Limits::default(), StopFlag::default()).has_room_for(bytes as u64);
+    ensure!(
+        has_room,
+        "{purpose} a pattern database takes {}, and there is not that much memory",
+        ByteSize(bytes as u64)
+    );
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! One group's distances from its goal, in one bit each.
+//!
+//! A move of one of the group's tiles changes the distance by exactly one, and the two possible results differ
+//! in their second lowest bit. So that bit is all that a search needs, and a table is an eighth as large as one
+//! of bytes. A distance from nothing is found by following the table down to the goal.
+
+use std::sync::Arc;
+
+use super::cells::{Cells, Grid, Mirror, members};
+use super::layout::{self, Layout, Zone};
+use crate::puzzle::{MAX_CELLS, Size};
+
+/// All that decides a table's contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pattern {
+    pub size: Size,
+    pub homes: Cells,
+    /// The cells that the goal's blank can reach without moving a tile of the group.
+    pub blank_region: Cells,
+}
+
+impl Pattern {
+    /// A group's pattern in the mirror that makes it least, so that symmetric groups share a table.
+    pub fn least(size: Size, homes: Cells, blank: usize) -> (Self, Mirror) {
+        let region = Grid::new(size).region(homes, blank);
+        let image = |mirror: Mirror| {
+            (
+                Self {
+                    size: mirror.image_size(),
+                    homes: mirror.images(homes),
+                    blank_region: mirror.images(region),
+                },
+                mirror,
+            )
+        };
+        Mirror::all(size).map(image).min_by_key(|&(pattern, _)| pattern).expect("there is a mirror")
+    }
+
+    pub fn tiles(self) -> usize {
+        self.homes.count_ones() as usize
+    }
+
+    pub fn goal(self) -> Zone {
+        Zone { occupied: self.homes, region: self.blank_region }
+    }
+}
+
+pub struct Table {
+    pub layout: Arc<Layout>,
+    pub homes: Cells,
+    pub entries: Entries,
+}
+
+pub struct Entries {
+    pub bits: Box<[u8]>,
+    /// Empty, but for a tiny table. Its searches are so short that the way down would be a large part of them.
+    pub distances: Box<[u8]>,
+}
+
+impl Table {
+    /// The second lowest bit of a state's distance.
+    #[inline(always)]
+    pub fn get(&self, bit: usize) -> u8 {
+        self.entries.bits[bit / 8] >> (bit % 8) & 1
+    }
+
+    /// `tiles` has the group's tiles, counted within it, in the `occupied` cells.
+    pub fn distance(
+        &self,
+        mut tiles: [u8; MAX_CELLS],
+        mut occupied: Cells,
+        mut blank: usize,
+        mut order: usize,
+    ) -> u8 {
+        let (layout, grid, is_large) = (&self.layout, self.layout.grid, self.layout.grid.size.is_large());
+        let bit = layout.bit(occupied, blank, order, is_large);
+        if let Some(&distance) = self.entries.distances.get(bit) {
+            return distance;
+        }
+        // Its two lowest bits are all that it takes to tell a closer state from a further one.
+        let low_bits = 2 * self.get(bit) + grid.colour(occupied ^ self.homes);
+        for moves in 0..u8::MAX {
+            let closer = grid.moves(occupied, grid.region(occupied, blank)).find_map(|(from, to)| {
+                let passed = members(occupied & ((1 << from.max(to)) - (2 << from.min(to))));
+                let change: isize = passed.map(|cell| layout::passing(tiles[from], tiles[cell])).sum();
+                let order = order.wrapping_add_signed(to.cmp(&from) as isize * change);
+                let bit = self.get(layout.bit(occupied ^ 1 << from ^ 1 << to, from, order, is_large));
+                (bit == low_bits.wrapping_sub(moves + 1) >> 1 & 1).then_some((from, to, order))
+            });
+            let Some((from, to, reordered)) = closer else { return moves };
+            (tiles[to], occupied, blank, order) =
+                (tiles[from], occupied ^ 1 << from ^ 1 << to, from, reordered);
+        }
+        unreachable!("no state is that far from its goal")
+    }
+}

@@ -1,0 +1,90 @@
+//! What a heuristic is told of a move.
+
+use crate::puzzle::{Board, Move, SMALL_CELLS, Size};
+use crate::search::kernel::step::{Step, Steps};
+use crate::search::kernel::word::{Word, with_word};
+
+/// A move as a heuristic sees it: one tile goes from a cell to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Slide {
+    /// The search's word after the move, and which kind that is. Once inlined, only that kind's code is left.
+    word: u128,
+    pub(super) is_wide: bool,
+    size: Size,
+    tile: u8,
+    pub(super) step: Step,
+    to: usize,
+}
+
+impl Slide {
+    #[inline(always)]
+    pub(crate) fn new<W: Word>(steps: &Steps<W>, before: W, step: Step) -> Self {
+        let rule = &steps[step];
+        let (word, is_wide) = (rule.apply(before).into(), W::CELLS > SMALL_CELLS);
+        Self { word, is_wide, size: steps.size, tile: rule.tile(before), step, to: rule.destination.into() }
+    }
+
+    /// The same from a board, unless the blank would leave it.
+    pub(super) fn of(before: Board, direction: Move) -> Option<Self> {
+        let (size, after) = (before.size(), before.slide(direction)?);
+        Some(Self {
+            word: with_word!(size.is_large(), W => Into::into(W::of(after))),
+            is_wide: size.is_large(),
+            size,
+            tile: before.tile(after.blank()),
+            step: Step::start(before.blank()).then(direction, size)?,
+            to: before.blank(),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn word<W: Word>(self) -> W {
+        W::cut(self.word)
+    }
+
+    /// The board after the move.
+    #[inline(always)]
+    pub fn board(self) -> Board {
+        with_word!(self.is_wide, W => self.word::<W>().board(self.size, self.from()))
+    }
+
+    /// The tile in a cell after the move, without making the whole board.
+    #[inline(always)]
+    pub fn tile_in(self, cell: usize) -> u8 {
+        with_word!(self.is_wide, W => self.tile_at((W::CELL_BITS * cell) as u8))
+    }
+
+    /// Where a cell's bits begin, for [`Self::tile_at`].
+    pub(super) fn bits_of(cell: usize, size: Size) -> u8 {
+        with_word!(size.is_large(), W => (W::CELL_BITS * cell) as u8)
+    }
+
+    #[inline(always)]
+    pub(super) fn tile_at(self, bits: u8) -> u8 {
+        with_word!(self.is_wide, W => self.word::<W>().tile_at(bits))
+    }
+
+    /// The tile that moved.
+    #[inline(always)]
+    pub fn tile(self) -> u8 {
+        self.tile
+    }
+
+    /// The cell that the tile left, where the blank is now.
+    #[inline(always)]
+    pub fn from(self) -> usize {
+        self.step.index() / 4
+    }
+
+    /// The cell that the tile is in now.
+    #[inline(always)]
+    pub fn to(self) -> usize {
+        self.to
+    }
+
+    /// The blank's move.
+    #[inline(always)]
+    pub fn direction(self) -> Move {
+        self.step.direction()
+    }
+}

@@ -1,0 +1,72 @@
+//! The tree that a depth-first search walks: all paths that never go straight back or, with pruning, fewer.
+
+use std::sync::Arc;
+
+use super::move_list::{MoveList, Offer};
+use super::pruning::{Automaton, Link};
+use super::step::{Step, Steps};
+use super::word::Word;
+use crate::puzzle::{Board, Path};
+use crate::search::Meter;
+use crate::search::heuristic::{Incremental, Slide};
+
+pub struct Tree<W> {
+    pub steps: Steps<W>,
+    pub pruning: Option<Arc<Automaton>>,
+}
+
+/// A board of the tree, with all that is needed to search below it.
+#[derive(Clone)]
+pub struct Branch<W, S> {
+    pub tiles: W,
+    pub state: S,
+    pub link: Link,
+    pub offer: Offer,
+    pub path: Path,
+}
+
+impl<W: Word> Tree<W> {
+    pub fn root<S>(&self, start: Board, state: S) -> Branch<W, S> {
+        let link = self.pruning.as_ref().map(|pruning| pruning.start(start.blank())).unwrap_or_default();
+        let offer = self.offer(Step::start(start.blank()), link);
+        Branch { tiles: W::of(start), state, link, offer, path: Path::new() }
+    }
+
+    fn offer(&self, step: Step, link: Link) -> Offer {
+        self.pruning.as_ref().map_or(self.steps[step].offer(), |pruning| pruning.offer(link))
+    }
+
+    /// The branches one move further down whose `g + h` is within `bound`, in order.
+    pub fn below<H: Incremental>(
+        &self,
+        branches: &[Branch<W, H::State>],
+        heuristic: &H,
+        bound: usize,
+        meter: &mut Meter,
+    ) -> Vec<Branch<W, H::State>> {
+        let (mut moves, mut children) = (MoveList::new(), Vec::new());
+        for branch in branches {
+            let expanded = moves.fill([(branch.offer, true)].into_iter());
+            meter.count(expanded, moves.as_slice().len());
+            for step in moves.as_slice().iter().map(|listed| listed.step()) {
+                let slide = Slide::new(&self.steps, branch.tiles, step);
+                let (mut state, mut path) = (heuristic.advance(&branch.state, slide), branch.path.clone());
+                path.push(step.direction());
+                if path.len() + usize::from(heuristic.value(&mut state)) <= bound {
+                    let link = self
+                        .pruning
+                        .as_ref()
+                        .map_or(branch.link, |pruning| pruning.follow(branch.link, step));
+                    children.push(Branch {
+                        tiles: slide.word(),
+                        state,
+                        link,
+                        offer: self.offer(step, link),
+                        path,
+                    });
+                }
+            }
+        }
+        children
+    }
+}
