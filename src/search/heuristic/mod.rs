@@ -91,9 +91,10 @@ pub trait Incremental: Send + Sync + 'static {
     const IS_CONSISTENT: bool;
     /// The most cells of a board that it can take: 25 for all sizes.
     const MOST_CELLS: usize = SMALL_CELLS;
-    /// Whether `advance` only starts to fetch from memory, so that `value` is best called a while later.
+    /// If not 0, the estimate is the largest of so many parts, each of which waits on memory. IDA* then starts a
+    /// part for a whole batch before it takes its values, and spares a board the rest once one is beyond the bound.
     #[doc(hidden)]
-    const FETCHES: bool = false;
+    const PARTS: usize = 0;
 
     /// The state of a board.
     fn begin(&self, board: Board) -> Self::State;
@@ -101,6 +102,16 @@ pub trait Incremental: Send + Sync + 'static {
     fn advance(&self, before: &Self::State, slide: Slide) -> Self::State;
     /// The estimate. It may complete the state, and must then give the same value again.
     fn value(&self, state: &mut Self::State) -> u8;
+
+    #[doc(hidden)]
+    fn advance_part(&self, _part: usize, after: &mut Self::State, before: &Self::State, slide: Slide) {
+        *after = self.advance(before, slide);
+    }
+
+    #[doc(hidden)]
+    fn value_of_part(&self, _part: usize, state: &mut Self::State) -> u8 {
+        self.value(state)
+    }
 }
 
 impl<H: Heuristic> Incremental for H {

@@ -19,9 +19,14 @@ pub struct Slide {
 impl Slide {
     #[inline(always)]
     pub(crate) fn new<W: Word>(steps: &Steps<W>, before: W, step: Step) -> Self {
-        let rule = &steps[step];
-        let (word, is_wide) = (rule.apply(before).into(), W::CELLS > SMALL_CELLS);
-        Self { word, is_wide, size: steps.size, tile: rule.tile(before), step, to: rule.destination.into() }
+        Self::made(steps, steps[step].apply(before), steps[step].tile(before), step)
+    }
+
+    /// The same for a step that has been made, and has moved `tile`.
+    #[inline(always)]
+    pub(crate) fn made<W: Word>(steps: &Steps<W>, after: W, tile: u8, step: Step) -> Self {
+        let (tile, to) = (tile % (1 << W::CELL_BITS), steps[step].destination.into());
+        Self { word: after.into(), is_wide: W::CELLS > SMALL_CELLS, size: steps.size, tile, step, to }
     }
 
     /// The same from a board, unless the blank would leave it.

@@ -6,6 +6,7 @@
 use super::memory::Buffer;
 use super::move_list::{Listed, MoveList, Offer};
 use super::pruning::Link;
+use super::sieve::{Candidate, Sieve};
 use super::step::Steps;
 use super::tree::{Branch, Tree};
 use super::word::Word;
@@ -21,6 +22,7 @@ pub struct Level<W, S> {
     tiles: [W; BATCH],
     states: [S; BATCH],
     links: [Link; BATCH],
+    sieve: Sieve,
     /// The moves of those boards that are to be expanded.
     moves: MoveList,
 }
@@ -51,12 +53,13 @@ impl<W: Word, S: Copy> Levels<W, S> {
                 tiles: [tiles; _],
                 states: [state; _],
                 links: [link; _],
+                sieve: Sieve::new(),
                 moves: MoveList::new(),
             });
         }
         let (root, deeper) = self.0.split_first_mut().expect("it has just been filled");
         (root.tiles[0], root.states[0], root.links[0]) = (tiles, state, link);
-        root.moves.fill([(offer, true)].into_iter());
+        root.moves.fill([(0, offer, true)].into_iter());
         Ok((root, deeper))
     }
 }
@@ -99,23 +102,52 @@ impl<W: Word, S: Copy> Level<W, S> {
         most: usize,
         offer: impl Fn(Listed, &mut Link) -> Offer,
     ) -> usize {
-        let make = |listed: Listed, tiles: &mut W, state: &mut S| {
-            let slide = Slide::new(steps, level.tiles[listed.board()], listed.step());
-            (*tiles, *state) = (slide.word(), heuristic.advance(&level.states[listed.board()], slide));
-        };
-        if H::FETCHES {
-            for ((&listed, tiles), state) in batch.iter().zip(&mut self.tiles).zip(&mut self.states) {
-                make(listed, tiles, state);
+        let slide = |listed: Listed| Slide::new(steps, level.tiles[listed.board()], listed.step());
+        if H::PARTS > 0 {
+            self.sieve.fill(batch.iter().zip(&mut self.tiles).map(|(&listed, tiles)| {
+                let slide = slide(listed);
+                *tiles = slide.word();
+                (listed, slide.tile())
+            }));
+            for part in 0..H::PARTS {
+                self.sift(steps, heuristic, level, part, most);
             }
+            let within = self.sieve.candidates().iter().map(|board| (board.place(), board.listed));
+            return self
+                .moves
+                .fill(within.map(|(place, listed)| (place, offer(listed, &mut self.links[place]), true)));
         }
         let boards = batch.iter().zip(&mut self.tiles).zip(&mut self.states).zip(&mut self.links);
-        self.moves.fill(boards.map(|(((&listed, tiles), state), link)| {
-            if !H::FETCHES {
-                make(listed, tiles, state);
-            }
+        self.moves.fill(boards.enumerate().map(|(place, (((&listed, tiles), state), link))| {
+            let slide = slide(listed);
+            (*tiles, *state) = (slide.word(), heuristic.advance(&level.states[listed.board()], slide));
             let is_within = usize::from(heuristic.value(state)) <= most;
-            (offer(listed, link), is_within)
+            (place, offer(listed, link), is_within)
         }))
+    }
+
+    /// Keeps those boards in the sieve for which one part of the estimate is at most `most`.
+    #[inline(always)]
+    fn sift<H: Incremental<State = S>>(
+        &mut self,
+        steps: &Steps<W>,
+        heuristic: &H,
+        level: &Self,
+        part: usize,
+        most: usize,
+    ) {
+        for board @ &Candidate { listed, tile, .. } in self.sieve.candidates() {
+            let slide = Slide::made(steps, self.tiles[board.place()], tile, listed.step());
+            heuristic.advance_part(
+                part,
+                &mut self.states[board.place()],
+                &level.states[listed.board()],
+                slide,
+            );
+        }
+        self.sieve.retain(|board| {
+            usize::from(heuristic.value_of_part(part, &mut self.states[board.place()])) <= most
+        });
     }
 
     /// The place of `goal` among the boards that `batch` has made.

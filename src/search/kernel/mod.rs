@@ -10,6 +10,7 @@ pub mod node;
 pub mod pruning;
 pub mod queue;
 pub mod ranks;
+pub mod sieve;
 pub mod step;
 pub mod sweep;
 pub mod team;

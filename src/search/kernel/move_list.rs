@@ -9,7 +9,7 @@ use super::step::Step;
 const BOARD_SHIFT: u32 = u16::BITS - MoveList::MOST_BOARDS.ilog2();
 
 /// A step, and the board in the batch to make it from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Listed(u16);
 
 impl Listed {
@@ -64,17 +64,17 @@ impl MoveList {
         Self { moves: [Listed(0); _], len: 0, counts: [0; _], offers: [0; _] }
     }
 
-    /// Lists the moves of some boards, each given as what it offers and whether it is to be
+    /// Lists the moves of some boards, each given as its place, what it offers and whether it is to be
     /// expanded. Returns how many are, and have a move.
     #[inline(always)]
-    pub fn fill(&mut self, boards: impl Iterator<Item = (Offer, bool)>) -> usize {
+    pub fn fill(&mut self, boards: impl Iterator<Item = (usize, Offer, bool)>) -> usize {
         const NEXT_BOARD: u64 = 0x0001_0001_0001_0001 << BOARD_SHIFT;
         const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-        let (mut given, mut board) = (0, 0u64);
-        for (((offered, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
+        let mut given = 0;
+        for (((board, offered, expand), count), offer) in boards.zip(&mut self.counts).zip(&mut self.offers) {
             *count = std::hint::select_unpredictable(expand, offered.count, 0);
-            *offer = offered.listed | board;
-            (given, board) = (given + 1, board.wrapping_add(NEXT_BOARD));
+            *offer = offered.listed | (board as u64).wrapping_mul(NEXT_BOARD);
+            given += 1;
         }
         self.counts[given..][..GROUP].fill(0);
 

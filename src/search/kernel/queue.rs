@@ -91,7 +91,8 @@ impl<W: Word> Queue<W> {
         let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
-        self.moves.fill(batch.iter().map(|node| (self.steps[node.step].offer(), true)));
+        self.moves
+            .fill(batch.iter().enumerate().map(|(place, node)| (place, self.steps[node.step].offer(), true)));
         self.successors.clear();
         self.successors.extend(self.moves.as_slice().iter().map(|listed| Reached {
             tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),

@@ -46,7 +46,7 @@ impl<W: Word> Tree<W> {
     ) -> Vec<Branch<W, H::State>> {
         let (mut moves, mut children) = (MoveList::new(), Vec::new());
         for branch in branches {
-            let expanded = moves.fill([(branch.offer, true)].into_iter());
+            let expanded = moves.fill([(0, branch.offer, true)].into_iter());
             meter.count(expanded, moves.as_slice().len());
             for step in moves.as_slice().iter().map(|listed| listed.step()) {
                 let slide = Slide::new(&self.steps, branch.tiles, step);

@@ -45,7 +45,7 @@ fn halves(occupied: Cells, is_large: bool) -> (usize, usize) {
 }
 
 impl Layout {
-    /// Nothing, if a table would pass 4 GiB.
+    /// Nothing, if a table would have more bits than a `u32` can number.
     #[expect(clippy::large_stack_arrays, reason = "behind a pointer they would cost each look-up a read")]
     pub fn new(size: Size, tiles: usize) -> Option<Self> {
         let (grid, zone_bits) = (Grid::new(size), (factorial(tiles) as usize).next_multiple_of(64));
@@ -69,7 +69,7 @@ impl Layout {
                 }
             }
         }
-        u32::try_from(zones.len() * zone_bits / 8).ok()?;
+        u32::try_from(zones.len() * zone_bits).ok()?;
         Some(Self { grid, tiles, zones, zone_bits, low, high, placings })
     }
 

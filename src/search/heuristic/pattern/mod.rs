@@ -83,7 +83,7 @@ impl<const VIEWS: usize, const GROUPS: usize> Incremental for Sums<VIEWS, GROUPS
     type State = [Reading<GROUPS>; VIEWS];
     const IS_CONSISTENT: bool = true;
     const MOST_CELLS: usize = MAX_CELLS;
-    const FETCHES: bool = true;
+    const PARTS: usize = VIEWS;
 
     fn begin(&self, board: Board) -> Self::State {
         self.0.each_ref().map(|view| view.read(board))
@@ -92,8 +92,8 @@ impl<const VIEWS: usize, const GROUPS: usize> Incremental for Sums<VIEWS, GROUPS
     #[inline(always)]
     fn advance(&self, before: &Self::State, slide: Slide) -> Self::State {
         let mut after = *before;
-        for number in 0..VIEWS {
-            after[number] = self.0[number].advance(&before[number], slide);
+        for part in 0..VIEWS {
+            self.advance_part(part, &mut after, before, slide);
         }
         after
     }
@@ -105,6 +105,16 @@ impl<const VIEWS: usize, const GROUPS: usize> Incremental for Sums<VIEWS, GROUPS
             most = most.max(view.sum(reading));
         }
         most
+    }
+
+    #[inline(always)]
+    fn advance_part(&self, part: usize, after: &mut Self::State, before: &Self::State, slide: Slide) {
+        after[part] = self.0[part].advance(&before[part], slide);
+    }
+
+    #[inline(always)]
+    fn value_of_part(&self, part: usize, readings: &mut Self::State) -> u8 {
+        self.0[part].sum(&mut readings[part])
     }
 }
 

@@ -32,7 +32,7 @@ impl Shelf {
             Some(known) => known.clone(),
             None => Arc::new(
                 Layout::new(size, tiles)
-                    .with_context(|| format!("a table of {tiles} tiles on {size} is beyond 4 GiB"))?,
+                    .with_context(|| format!("a table of {tiles} tiles on {size} is beyond 512 MiB"))?,
             ),
         };
         self.layouts.insert((size, tiles), layout.clone());

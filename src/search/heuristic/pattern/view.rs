@@ -18,21 +18,23 @@ use crate::search::kernel::step::Step;
 
 /// What a view of up to `GROUPS` groups knows of a board.
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub struct Reading<const GROUPS: usize> {
     /// By group: its occupied cells, and above them the number of its order.
     states: [u64; GROUPS],
     /// A byte for each group. Until its table has been read, the group that moved last counts as further away.
     distances: u64,
-    /// That group's bit in its table, and below it a byte for the tile that moved.
-    pending: u64,
+    /// That group's bit in its table, and one of its tiles.
+    bit: u32,
+    tile: u8,
 }
 
 /// All that the move of one tile needs.
 #[derive(Clone)]
-#[repr(align(512))]
+#[repr(C, align(64))]
 struct Member<const GROUPS: usize> {
     /// By tile: what it adds to the group's state that this one passes it.
-    passing: [i64; TILE_VALUES],
+    passing: [i32; TILE_VALUES],
     /// All ones at its group's state. Some processors hold every read back until they know where earlier writes go,
     /// so a state is changed through this, and not by its index.
     mask: [u64; GROUPS],
@@ -46,12 +48,12 @@ struct Member<const GROUPS: usize> {
 
 /// A step as it looks in a group's mirror.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(align(16))]
 struct Image {
     /// What it adds to the occupied cells.
-    cells: i64,
+    cells: i32,
     /// Whether the tile moves later (1) or earlier (-1) in the image's reading order.
-    sign: i64,
+    sign: i32,
     /// Where the bits are of the tiles that it passes in that order, filled up with the blank's.
     passed: [u8; 4],
     blank: u8,
@@ -78,7 +80,7 @@ fn images(size: Size, mirror: Mirror) -> [Image; Step::MOVES] {
             (0..size.cells()).filter(|&cell| (from.min(to) + 1..from.max(to)).contains(&mirror.image(cell)));
         let passed = [(); 4].map(|()| Slide::bits_of(between.next().unwrap_or(step.blank()), size));
         images[step.index()] =
-            Image { cells: (1 << to) - (1 << from), sign: to.cmp(&from) as i64, passed, blank: from as u8 };
+            Image { cells: (1 << to) - (1 << from), sign: to.cmp(&from) as i32, passed, blank: from as u8 };
     }
     images
 }
@@ -100,7 +102,7 @@ impl<const GROUPS: usize> View<GROUPS> {
             for (number, &tile) in (0..).zip(&tiles) {
                 let mut passing = [0; TILE_VALUES];
                 (0..).zip(&tiles).for_each(|(theirs, &other)| {
-                    passing[other] = (layout::passing(number, theirs) as i64) << 32;
+                    passing[other] = layout::passing(number, theirs) as i32;
                 });
                 let mask = std::array::from_fn(|other| if other == group { u64::MAX } else { 0 });
                 let (images, layout, table) = (images.clone(), table.layout.clone(), table.clone());
@@ -116,7 +118,8 @@ impl<const GROUPS: usize> View<GROUPS> {
     }
 
     pub fn read(&self, board: Board) -> Reading<GROUPS> {
-        let (mut reading, cells) = (Reading { states: [0; GROUPS], distances: 0, pending: 0 }, board.homes());
+        let (mut reading, cells) =
+            (Reading { states: [0; GROUPS], distances: 0, bit: 0, tile: 0 }, board.homes());
         for (state, group) in reading.states.iter_mut().zip(&self.groups) {
             let (member, mut numbers, mut occupied) = (&self.members[group.tiles[0]], [0; MAX_CELLS], 0);
             for (number, &tile) in (0..).zip(&group.tiles) {
@@ -130,8 +133,10 @@ impl<const GROUPS: usize> View<GROUPS> {
             *state = (order as u64) << 32 | u64::from(occupied);
             reading.distances +=
                 member.one * u64::from(member.table.distance(numbers, occupied, blank, order));
-            reading.pending = (member.layout.bit(occupied, blank, order, board.size().is_large()) << 8
-                | group.tiles[0]) as u64;
+            (reading.bit, reading.tile) = (
+                member.layout.bit(occupied, blank, order, board.size().is_large()) as u32,
+                group.tiles[0] as u8,
+            );
         }
         reading
     }
@@ -142,9 +147,9 @@ impl<const GROUPS: usize> View<GROUPS> {
         let member = &self.members[usize::from(slide.tile())];
         let image = &member.images[slide.step.index() % Step::MOVES];
         let passed = &image.passed[..3 + usize::from(slide.is_wide)];
-        let reordering: i64 =
+        let reordering: i32 =
             passed.iter().map(|&bits| member.passing[usize::from(slide.tile_at(bits))]).sum();
-        let change = (reordering * image.sign + image.cells).cast_unsigned();
+        let change = ((i64::from(reordering * image.sign) << 32) + i64::from(image.cells)).cast_unsigned();
         let state = before.states[member.group % GROUPS].wrapping_add(change);
         let bit =
             member.layout.bit(state as Cells, image.blank.into(), (state >> 32) as usize, slide.is_wide);
@@ -154,15 +159,16 @@ impl<const GROUPS: usize> View<GROUPS> {
                 before.states[group].wrapping_add(change & member.mask[group])
             }),
             distances: before.distances + member.one,
-            pending: (bit as u64) << 8 | u64::from(slide.tile()),
+            bit: bit as u32,
+            tile: slide.tile(),
         }
     }
 
     /// Reads the entry that was fetched, and adds up the groups' distances.
     #[inline(always)]
     pub fn sum(&self, reading: &mut Reading<GROUPS>) -> u8 {
-        let member = &self.members[reading.pending as usize % TILE_VALUES];
-        let (bit, two) = (u64::from(member.table.get((reading.pending >> 8) as usize)), 2 * member.one);
+        let member = &self.members[usize::from(reading.tile) % TILE_VALUES];
+        let (bit, two) = (u64::from(member.table.get(reading.bit as usize)), 2 * member.one);
         reading.distances -= (bit.wrapping_neg() ^ reading.distances) & two;
         (reading.distances.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8
     }
