@@ -16,12 +16,12 @@ use super::{MAX_CELLS, Move, SMALL_CELLS, Size, SizeError};
 /// # Ok::<(), tilebench::BoardError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Board {
-    /// The cells beyond its size hold 0.
-    tiles: [u8; MAX_CELLS],
-    blank: u8,
-    size: Size,
-}
+#[repr(align(16))]
+pub struct Board([u8; 32]);
+
+// The tiles come first, then zeros, and then these. As one array a board is copied in two moves that do not overlap.
+const BLANK: usize = 29;
+const SIDES: usize = 30;
 
 /// Why some text or tiles are not a [`Board`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -109,32 +109,35 @@ impl Board {
     }
 
     #[inline(always)]
-    pub(crate) const fn from_parts(size: Size, tiles: [u8; MAX_CELLS], blank: usize) -> Self {
-        Self { tiles, blank: blank as u8, size }
+    pub(crate) fn from_parts(size: Size, tiles: [u8; MAX_CELLS], blank: usize) -> Self {
+        let mut bytes = [0; 32];
+        bytes[..MAX_CELLS].copy_from_slice(&tiles);
+        (bytes[BLANK], bytes[SIDES], bytes[SIDES + 1]) = (blank as u8, size.rows, size.columns);
+        Self(bytes)
     }
 
     /// The tiles row by row, and then zeros.
     #[inline(always)]
     pub(crate) const fn padded(&self) -> &[u8; MAX_CELLS] {
-        &self.tiles
+        self.0.first_chunk().expect("the tiles come first")
     }
 
     /// The board's shape.
     #[inline]
     pub const fn size(self) -> Size {
-        self.size
+        Size { rows: self.0[SIDES], columns: self.0[SIDES + 1] }
     }
 
     /// The tile in a cell; 0 for the blank.
     #[inline]
     pub const fn tile(self, cell: usize) -> u8 {
-        self.tiles[cell]
+        self.padded()[cell]
     }
 
     /// The tiles, row by row.
     #[inline]
     pub fn tiles(self) -> impl Iterator<Item = u8> {
-        self.tiles.into_iter().take(self.size.cells())
+        self.0.into_iter().take(self.size().cells())
     }
 
     /// The cell of each tile, indexed by tile.
@@ -143,7 +146,7 @@ impl Board {
     /// Above 16 cells, where [`homes`](Self::homes) takes its place.
     #[inline]
     pub fn cells_by_tile(self) -> [usize; SMALL_CELLS] {
-        assert!(!self.size.is_large(), "a {} board needs Board::homes", self.size);
+        assert!(!self.size().is_large(), "a {} board needs Board::homes", self.size());
         let homes = self.homes();
         std::array::from_fn(|tile| homes[tile])
     }
@@ -161,13 +164,13 @@ impl Board {
     /// The blank's cell.
     #[inline]
     pub const fn blank(self) -> usize {
-        self.blank as usize
+        self.0[BLANK] as usize
     }
 
     /// The board after a move, unless the blank would leave it.
     #[inline]
     pub fn slide(self, direction: Move) -> Option<Self> {
-        Some(self.swap(self.blank(), self.size.neighbour(self.blank(), direction)?))
+        Some(self.swap(self.blank(), self.size().neighbour(self.blank(), direction)?))
     }
 
     /// Every legal move, smallest first, with the board that it leads to.
@@ -185,7 +188,7 @@ impl Board {
     #[inline(always)]
     fn larger_before(&self) -> impl Iterator<Item = u32> {
         let mut seen = 0u32;
-        self.tiles.iter().take(self.size.cells()).map(move |&tile| {
+        self.0.iter().take(self.size().cells()).map(move |&tile| {
             // Tile 1 has the lowest bit, and the blank wraps round to one that is never set.
             let bit = u32::from(tile).wrapping_sub(1) % 32;
             let larger = seen >> bit;
@@ -207,7 +210,7 @@ impl Board {
     /// The blank's share of the parity, which is all of it on a board whose tiles are in order.
     #[inline(always)]
     pub(crate) fn blank_parity(self) -> usize {
-        if self.size.columns().is_multiple_of(2) { self.size.row(self.blank()) % 2 } else { 0 }
+        if self.size().columns().is_multiple_of(2) { self.size().row(self.blank()) % 2 } else { 0 }
     }
 
     /// The board with two tiles exchanged, which no moves can bring about.
@@ -217,9 +220,9 @@ impl Board {
 
     #[inline]
     pub(crate) fn swap(mut self, a: usize, b: usize) -> Self {
-        self.tiles.swap(a, b);
+        self.0.swap(a, b);
         let moves_blank = (self.blank() == a) | (self.blank() == b);
-        self.blank ^= std::hint::select_unpredictable(moves_blank, (a ^ b) as u8, 0);
+        self.0[BLANK] ^= std::hint::select_unpredictable(moves_blank, (a ^ b) as u8, 0);
         self
     }
 
@@ -238,10 +241,10 @@ impl Board {
 
     /// The board drawn on several lines.
     pub(crate) fn grid(self) -> Vec<String> {
-        let width = if self.size.cells() > 10 { 2 } else { 1 };
+        let width = if self.size().cells() > 10 { 2 } else { 1 };
         let draw = |tile| if tile == 0 { format!("{:>width$}", 'X') } else { format!("{tile:>width$}") };
         let cells: Vec<_> = self.tiles().map(draw).collect();
-        cells.chunks(self.size.columns()).map(|row| row.join(" ")).collect()
+        cells.chunks(self.size().columns()).map(|row| row.join(" ")).collect()
     }
 }
 
@@ -249,19 +252,19 @@ impl Hash for Board {
     /// One write, since solvers keep boards in hash sets.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(&self.tiles[1..self.size.cells()]);
+        state.write(&self.0[1..self.size().cells()]);
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&Style::standard(self.size).spell(*self)))
+        f.pad(&String::from_utf8_lossy(&Style::standard(self.size()).spell(*self)))
     }
 }
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self} ({})", self.size)
+        write!(f, "{self} ({})", self.size())
     }
 }
 

@@ -13,8 +13,8 @@ pub const TOO_LARGE: &str = "larger than the limit of 16 cells, and is not 4x5, 
 /// The shape of a board, written `ROWSxCOLUMNS`. Cells are numbered row by row from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
-    rows: u8,
-    columns: u8,
+    pub(super) rows: u8,
+    pub(super) columns: u8,
 }
 
 /// Why there is no such [`Size`].

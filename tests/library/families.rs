@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 
 use tilebench::{
     Algorithm, Answer, Board, Heuristic, Incremental, Instance, Limit, Manhattan, Meter, Move, Path,
-    PatternDatabases, Promise, Registry, Size, Solver, internals,
+    PatternDatabases, Promise, Registry, Size, Slide, Solver, internals,
 };
 
 use crate::{instance, solve};
@@ -277,5 +277,35 @@ fn only_those_that_say_so_get_more_than_sixteen_cells() {
             (algorithm.supports(Size::FIFTEEN), algorithm.supports(Size::TWENTY_FOUR)),
             (true, is_given)
         );
+    }
+}
+
+#[test]
+fn a_heuristic_of_your_own_sees_every_size_rightly() {
+    struct Checked(Manhattan);
+    impl Heuristic for Checked {
+        const CONSISTENT: bool = true;
+        const MAX_CELLS: usize = 25;
+
+        fn new(goal: Board) -> Self {
+            Self(Manhattan::new(goal))
+        }
+
+        fn estimate(&self, board: Board) -> u8 {
+            self.0.estimate(board)
+        }
+
+        fn update(&self, _before: u8, slide: Slide) -> u8 {
+            let (size, cells) = (slide.board().size(), 0..slide.board().size().cells());
+            let tiles: Vec<_> = cells.map(|cell| slide.tile_in(cell)).collect();
+            assert_eq!(Board::new(size, &tiles), Ok(slide.board()));
+            assert_eq!((tiles[slide.from()], tiles[slide.to()]), (0, slide.tile()));
+            self.estimate(slide.board())
+        }
+    }
+    for dataset in ["datasets/4x4-easy.csv", "datasets/5x5-easy.csv"] {
+        let instances = &internals::read(dataset.as_ref()).unwrap()[..5];
+        let expected = solve(registry().get("astar").unwrap(), instances);
+        assert_eq!(solve(&Algorithm::idastar::<Checked>("own"), instances), expected);
     }
 }

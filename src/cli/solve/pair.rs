@@ -21,7 +21,7 @@ use crate::units::{counted, time};
 const PATIENCE: u64 = 50_000_000;
 const SECOND_BEST: &str = "beam:h=pdb:width=20000";
 /// About how many bytes of a large table one thread builds in a second.
-const BUILD_RATE: u64 = 10 << 20;
+const BUILD_RATE: u64 = 20 << 20;
 
 /// How a search ended, and the length that it showed no path to be shorter than.
 struct Ending {

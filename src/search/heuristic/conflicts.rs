@@ -5,7 +5,7 @@
 //! holds for columns. Counting pairs in conflict instead would overestimate: one tile that leaves can
 //! settle several pairs.
 
-use super::{Heuristic, Manhattan, Slide};
+use super::{Heuristic, Manhattan, Slide, TILE_VALUES};
 use crate::puzzle::{Board, MAX_CELLS};
 
 /// Lines of up to this many cells are looked up in a table.
@@ -27,20 +27,20 @@ struct Line {
     cells: Vec<usize>,
     /// By tile: 1 more than the place of its home along this line, or 0 if its home is elsewhere.
     digits: [u8; MAX_CELLS],
-    /// The first cells, with their weights in the key; a weight is 0 beyond the line's end.
+    /// Where the bits of the first cells are, with their weights in the key; a weight is 0 beyond the line's end.
     key_cells: [(u8, u8); SHORT],
     /// By cell: its weight in the key, or 0 outside the line.
-    weights: [u8; MAX_CELLS],
+    weights: [u8; TILE_VALUES],
 }
 
 impl Line {
     fn new(goal: Board, cells: Vec<usize>) -> Self {
-        let (mut digits, mut key_cells, mut weights) = ([0; MAX_CELLS], [(0, 0); SHORT], [0; MAX_CELLS]);
+        let (mut digits, mut key_cells, mut weights) = ([0; MAX_CELLS], [(0, 0); SHORT], [0; TILE_VALUES]);
         for (place, &cell) in cells.iter().enumerate() {
             digits[usize::from(goal.tile(cell))] = place as u8 + 1;
             if place < SHORT {
                 weights[cell] = BASE.pow(place as u32) as u8;
-                key_cells[place] = (cell as u8, weights[cell]);
+                key_cells[place] = (Slide::bits_of(cell, goal.size()), weights[cell]);
             }
         }
         digits[0] = 0;
@@ -107,9 +107,10 @@ impl Heuristic for LinearConflicts {
         let key: usize = line
             .key_cells
             .iter()
-            .map(|&(cell, weight)| line.digit(slide.tile_in(cell.into())) * usize::from(weight))
+            .map(|&(bits, weight)| line.digit(slide.tile_at(bits)) * usize::from(weight))
             .sum();
-        let share = |cell: usize| usize::from(line.digits[tile]) * usize::from(line.weights[cell]);
+        let share =
+            |cell: usize| usize::from(line.digits[tile]) * usize::from(line.weights[cell % TILE_VALUES]);
         estimate + penalties[key] - penalties[key + share(slide.from()) - share(slide.to())]
     }
 }
