@@ -2,7 +2,7 @@
 
 use crate::common::{Sandbox, rows};
 
-/// Number 1 of Korf and Felner, "Disjoint pattern database heuristics" (2002). It takes 95 moves.
+/// Number 1 of Korf and Felner (2002). It takes 95 moves.
 const HARD_5X5: &str = "14 5 9 2 18 8 23 19 12 17 15 X 10 20 4 6 11 21 1 7 24 3 16 22 13";
 
 #[test]

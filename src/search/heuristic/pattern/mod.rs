@@ -1,4 +1,4 @@
-//! Additive pattern databases that know where the blank is, after Clausecker and Reinefeld (2019).
+//! Additive pattern databases that know where the blank is: Robert Clausecker's zero-aware tables.
 //!
 //! The tiles are split into groups. A group's table holds, for every placing of its tiles and region of the blank,
 //! the fewest moves of those tiles that bring them home. No move belongs to two groups, so the values add up, and
