@@ -45,7 +45,7 @@ pub fn execute(context: &Context) -> Result<Exit> {
     let grid = Grid::new(["algorithm", "options", "promise", "sizes", "by default", "what it is"], rows);
     console.table(&grid, usize::MAX)?;
     for (name, is_needed) in Registry::ADDED_DEFAULTS {
-        console.say(&format!("{name} runs by default on {}", sizes(is_needed)))?;
+        console.say(&format!("A default run adds {name} for these sizes: {}", sizes(is_needed)))?;
     }
     console.say(OPTIONS)?;
 

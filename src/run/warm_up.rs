@@ -18,6 +18,8 @@ use crate::puzzle::{Board, Claim, Instance};
 const TIME: Duration = Duration::from_micros(500);
 const MOST_WALKS: usize = 64;
 const EASY: usize = 8;
+/// A long path may be quick to find, where a random walk of its length would take days.
+const MOST_MOVES: usize = 32;
 
 /// A recipe for an instance.
 #[derive(Clone, Copy)]
@@ -59,8 +61,8 @@ impl WarmUp {
     pub fn after(&mut self, timed: &[Instance], attempts: &[Attempt], batch: usize) {
         let walk = |(instance, attempt): (&Instance, &Attempt)| {
             let is_quick = Duration::from_nanos(attempt.time_ns) * (batch as u32) < TIME;
-            // A path that need not be short may be far longer than any walk has to be.
-            let moves = attempt.outcome.claim().and_then(Claim::path).filter(|_| is_quick)?.len().min(100);
+            let moves =
+                attempt.outcome.claim().and_then(Claim::path).filter(|_| is_quick)?.len().min(MOST_MOVES);
             Some(Walk { goal: instance.goal(), moves })
         };
         self.walks = timed.iter().zip(attempts).rev().take(MOST_WALKS).filter_map(walk).collect();
@@ -73,5 +75,21 @@ impl WarmUp {
             tries.into_iter().find(|instance| !timed.contains(instance))
         };
         walks.iter().filter_map(instance).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::Outcome;
+    use crate::puzzle::Size;
+
+    #[test]
+    fn a_quick_long_path_leads_to_no_long_walk() {
+        let instance = Random::new(1, 0).instance(Board::canonical_goal(Size::TWENTY_FOUR, 0));
+        let outcome = Outcome::Answer(Claim::Path("dr".repeat(45).parse().unwrap()));
+        let mut warm_up = WarmUp::new(0);
+        warm_up.after(&[instance], &[Attempt { outcome, time_ns: 1, ..Attempt::UNSUPPORTED }], 1);
+        assert_eq!(warm_up.walks.iter().map(|walk| walk.moves).collect::<Vec<_>>(), [32]);
     }
 }

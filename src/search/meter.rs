@@ -8,7 +8,6 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::Budget;
-use super::budget::Gauge;
 
 /// Reading the clock this rarely costs under a percent of the fastest search.
 const EXPANSIONS_PER_CHECK: u64 = 2048;
@@ -44,7 +43,7 @@ pub struct Counters {
     pub expanded: u64,
     /// Successors made, never counting the move back to the parent.
     pub generated: u64,
-    /// The most boards held at once.
+    /// The most boards in the search's lists at once. For IDA* it is those on its path.
     pub stored: u64,
 }
 
@@ -66,6 +65,8 @@ pub struct Meter {
     budget: Arc<Budget>,
     /// How many of the expansions are on the budget's gauge.
     reported: u64,
+    /// No path is shorter. It is 0 if the search has shown no such length.
+    bound: usize,
     part: Option<Part>,
 }
 
@@ -85,13 +86,15 @@ impl Meter {
             held_bytes: 0,
             budget,
             reported: 0,
+            bound: 0,
             part: None,
         }
     }
 
     #[inline]
     pub(super) fn restart(&mut self) {
-        (self.counters, self.checkpoint, self.started, self.reported) = (Counters::default(), 0, None, 0);
+        (self.counters, self.checkpoint, self.started) = (Counters::default(), 0, None);
+        (self.reported, self.bound) = (0, 0);
     }
 
     /// Counts one board expanded, and the successors made from it.
@@ -137,7 +140,8 @@ impl Meter {
 
     /// Notes that no path is shorter than `moves`.
     pub(super) fn deepen(&mut self, moves: usize) -> Result<(), Limit> {
-        self.gauge().inspect(|gauge| gauge.bound.store(moves, Relaxed));
+        self.bound = moves;
+        self.report();
         if self.budget.limits.moves.is_some_and(|most| moves > most) { Err(Limit::GaveUp) } else { Ok(()) }
     }
 
@@ -151,7 +155,7 @@ impl Meter {
     /// A meter for another thread's share of this solve.
     pub(super) fn helper(&self) -> Self {
         let mut helper = Self::new(self.budget.clone());
-        helper.started = self.started;
+        (helper.started, helper.bound) = (self.started, self.bound);
         helper
     }
 
@@ -167,22 +171,19 @@ impl Meter {
         self.report();
     }
 
-    /// Short solves keep off the gauge, since their threads would contend for it.
-    #[inline]
-    fn gauge(&self) -> Option<&Gauge> {
-        (self.budget.is_for_one || self.counters.expanded > LONG).then_some(&self.budget.gauge)
-    }
-
     /// Brings the gauge up to date, and returns what all threads have expanded for this solve.
+    #[inline]
     fn report(&mut self) -> u64 {
-        let own = self.counters.expanded;
-        // Work that was taken back wraps round to a subtraction.
-        let more = own.wrapping_sub(self.reported);
-        let Some(before) = self.gauge().map(|gauge| gauge.expanded.fetch_add(more, Relaxed)) else {
+        let (own, Budget { gauge, is_for_one, .. }) = (self.counters.expanded, &*self.budget);
+        // Short solves keep off the gauge, since their threads would contend for it.
+        if !is_for_one && own < LONG {
             return own;
-        };
-        self.reported = own;
-        if self.budget.is_for_one { before.wrapping_add(more) } else { own }
+        }
+        // Work that was taken back wraps round to a subtraction.
+        let more = own.wrapping_sub(std::mem::replace(&mut self.reported, own));
+        let all = gauge.expanded.fetch_add(more, Relaxed).wrapping_add(more);
+        gauge.bound.store(self.bound, Relaxed);
+        if *is_for_one { all } else { own }
     }
 
     /// How many boards may be expanded, at least one, before asking again.

@@ -206,12 +206,11 @@ impl Registry {
         if names.is_empty() {
             let usual =
                 self.iter().filter(|algorithm| sizes.iter().all(|&size| algorithm.is_default_for(size)));
-            // What does not finish on the large sizes is left out if there is one.
-            let hardest =
-                sizes.iter().filter(|size| size.is_large() || !sizes.iter().any(|size| size.is_large()));
-            let added = Self::ADDED_DEFAULTS
-                .into_iter()
-                .filter(|(_, is_needed)| hardest.clone().copied().any(is_needed));
+            // What is added for a harder size also finishes on the easier ones, but not the other way round.
+            let needs_more = |size: &Size| Self::ADDED_DEFAULTS.iter().any(|(_, is_needed)| is_needed(*size));
+            let hardest = sizes.iter().copied().filter(needs_more).max_by_key(|size| size.cells());
+            let added =
+                Self::ADDED_DEFAULTS.into_iter().filter(|&(_, is_needed)| hardest.is_some_and(is_needed));
             return usual.cloned().map(Ok).chain(added.map(|(name, _)| self.resolve(name))).collect();
         }
         for (place, name) in names.iter().enumerate() {

@@ -27,7 +27,9 @@ fn a_limit_tells_how_long_a_path_must_be() {
 
 #[test]
 fn a_hard_large_board_gets_a_good_path_and_is_told_so() {
-    let output = Sandbox::new().run(0, &format!("solve '{HARD_5X5}' blank-first --node-limit 1e5"));
+    let command = format!("solve '{HARD_5X5}' blank-first --node-limit");
+    Sandbox::new().refuses(&format!("{command} 1000"), "node limit: no path has fewer than 8");
+    let output = Sandbox::new().run(0, &format!("{command} 2.5e6"));
     output
         .has("may not be shortest")
         .has("no path has fewer than 8")
@@ -67,6 +69,10 @@ fn narrow_boards_are_checked_by_default() {
         sandbox.run(0, &format!("run d.csv --repeats 1 --out {size}")).has("All checks passed");
         assert_eq!(sandbox.column(&format!("{size}/results.csv"), "verdict"), ["ok"; 6]);
     }
+    sandbox.run(0, "generate --seed 1 --size 2x7 --goal blank-last --walk 9 --count 1 -o a.csv");
+    sandbox.run(0, "generate --seed 1 --size 2x8 --goal blank-last --walk 9 --count 1 -o b.csv");
+    sandbox.run(0, "run a.csv b.csv --repeats 1 --out both");
+    assert_eq!(sandbox.column("both/results.csv", "algorithm"), ["idastar-pdb", "astar:h=pdb"].repeat(2));
 }
 
 #[test]

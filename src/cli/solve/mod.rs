@@ -15,8 +15,8 @@ use crate::dataset::{Format, LINES, Record, Reply, parse_line, read, write_in_or
 use crate::puzzle::{Answer, Goal, Instance, Size};
 use crate::run::Watchdog;
 use crate::search::{
-    Algorithm, Budget, Counters, Goals, Limit, Prepared, Session, fastest, fastest_for_many, has_table,
-    prepare_builtin,
+    Algorithm, Budget, Counters, Goals, Limit, Limits, Prepared, Session, fastest, fastest_for_many,
+    has_table, prepare_builtin,
 };
 
 /// Solve one pair, or a judge's input.
@@ -64,9 +64,18 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
+/// How many boards of a large size are expanded in search of the smallest path, if no algorithm or limit is given.
+const PATIENCE: u64 = 50_000_000;
+
 impl Arguments {
-    fn budget(&self, context: &Context) -> Arc<Budget> {
-        Budget::new(self.limits.limits(), context.stop.clone())
+    fn limits_on(&self, size: Size) -> Limits {
+        let limits = self.limits.limits();
+        let could_take_days = size.is_large() && self.algorithm.is_none() && limits.time().is_none();
+        Limits { nodes: limits.nodes.or(could_take_days.then_some(PATIENCE)), ..limits }
+    }
+
+    fn budget(&self, size: Size, context: &Context) -> Arc<Budget> {
+        Budget::new(self.limits_on(size), context.stop.clone())
     }
 }
 
@@ -125,7 +134,7 @@ fn solve_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &Conte
                     (None, ..=9) => prepare_builtin("idastar", goals, setup),
                     (None, _) => fastest_for_many(goals, setup),
                 };
-                let ready = Ready::new(prepared?, arguments.budget(context), context);
+                let ready = Ready::new(prepared?, arguments.budget(goals.size(), context), context);
                 let session = ready.session();
                 place.insert((ready, session))
             }
@@ -165,7 +174,8 @@ fn solve_input(
         "{format} has only {} boards",
         format.size
     );
-    let ready = Ready::new(prepare(named, &instances, context)?, arguments.budget(context), context);
+    let ready =
+        Ready::new(prepare(named, &instances, context)?, arguments.budget(format.size, context), context);
 
     let longest_block = if has_table(format.size) { 4096 } else { 4 };
     let block_len = instances.len().div_ceil(rayon::current_num_threads()).min(longest_block);

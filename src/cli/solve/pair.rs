@@ -17,8 +17,7 @@ use crate::search::{
 };
 use crate::units::{counted, time};
 
-/// How many boards of a large size are expanded, if no algorithm or limit is given, before any good path will do.
-const PATIENCE: u64 = 50_000_000;
+/// What answers on a large size, if the smallest path has not been found within the limits.
 const SECOND_BEST: &str = "beam:h=pdb:width=20000";
 /// About how many bytes of a large table one thread builds in a second.
 const BUILD_RATE: u64 = 20 << 20;
@@ -40,20 +39,21 @@ pub fn solve(arguments: &Arguments, named: Option<&Algorithm>, context: &Context
         .with_context(|| format!("the start `{text:.80}`"))?;
     let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
 
-    let (mut limits, may_settle) = (arguments.limits.limits(), named.is_none() && instance.size().is_large());
-    if may_settle && limits.time().is_none() {
-        limits.nodes.get_or_insert(PATIENCE);
-    }
     if !has_table(instance.size()) {
         context.stop_on_signals()?;
     }
-    let Ending { mut answer, bound } =
-        search(prepare(named, &[instance], context)?, instance, limits, context);
+    let Ending { mut answer, bound } = search(
+        prepare(named, &[instance], context)?,
+        instance,
+        arguments.limits_on(instance.size()),
+        context,
+    );
     let shown = bound.map(|bound| format!(": no path has fewer than {bound} moves")).unwrap_or_default();
-    let settles = may_settle && matches!(answer, Err(Limit::Nodes | Limit::Time));
+    let settles =
+        named.is_none() && instance.size().is_large() && matches!(answer, Err(Limit::Nodes | Limit::Time));
     if settles {
         let prepared = prepare_builtin(SECOND_BEST, Goals::of(instance.goal()), &context.setup)?;
-        answer = search(prepared, instance, Limits { nodes: None, time_ns: None, ..limits }, context).answer;
+        answer = search(prepared, instance, arguments.limits.limits(), context).answer;
     }
     let answer = answer.map_err(|limit| anyhow!("{}{shown}", Outcome::Limit(limit)))?;
 
@@ -63,10 +63,12 @@ pub fn solve(arguments: &Arguments, named: Option<&Algorithm>, context: &Context
     let Answer::Path(path) = answer else { return console.say(&why_unsolvable(instance)) };
     console.say(format!("length: {}\npath:   {path}", path.len()).trim_end())?;
     if settles {
-        console.say(&format!(
-            "This path may not be shortest. Only this much was shown{shown}.\n\
-             For the shortest, which can take days, add -a {STRONGEST}"
-        ))?;
+        let (finding, better) = if bound == Some(path.len()) {
+            ("This path is shortest, but may not be the smallest".to_owned(), "smallest")
+        } else {
+            (format!("This path may not be shortest, but{}", shown.trim_start_matches(':')), "shortest")
+        };
+        console.say(&format!("{finding}.\nFor the {better}, which can take days, add -a {STRONGEST}"))?;
     }
     if arguments.show {
         let captions = std::iter::once("start".to_owned())

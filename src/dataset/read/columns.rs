@@ -104,7 +104,7 @@ impl Roles {
 #[inline]
 fn size(text: &str) -> Result<Option<Size>> {
     Ok(match text.parse() {
-        Ok(8 | 9 | 15 | 16) => None,
+        Ok(8 | 9 | 15 | 16 | 19 | 20 | 24 | 25) => None,
         Ok(side) => Some(Size::new(side, side)?),
         Err(_) => Some(text.parse()?),
     })

@@ -44,6 +44,7 @@ fn read(text: impl AsRef<[u8]>, flags: &str) -> String {
     )
 }
 
+const TWENTY_FOUR: &str = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 X";
 const TWO: &str = "1 12X453786 12345678X; 2 X13425786 12345678X";
 
 #[test]
@@ -129,6 +130,14 @@ fn json_and_positions() {
     }
     assert_eq!(read(r#"{"id": "a", "start": "1203", "length": 1}"#, "blank-last"), "a 12X3 123X [1]");
     assert!(read("{\"start\": \"1203\"}\n{\"start\": \"1103\"}", "blank-last").contains("instance 2"));
+}
+
+#[test]
+fn a_size_may_be_the_number_of_tiles() {
+    assert_eq!(
+        read(format!("size,start\n24,{TWENTY_FOUR}\n"), "blank-last"),
+        format!("1 {TWENTY_FOUR} {TWENTY_FOUR}")
+    );
 }
 
 #[test]
@@ -226,6 +235,7 @@ fn what_looks_like_a_board_and_is_not_is_an_error_with_its_line() {
         ("9 1 2 0 4 5 3 7 8 6\n", 1, "give the size"),
         ("1 15 48211\n120453786\n", 1, "these 3 words are no board"),
         ("1 413726058 6\n2 013425786 4\n", 1, "these 3 words are no board"),
+        (&format!("1 {TWENTY_FOUR} 0\n").repeat(3), 1, "these 27 words are no board"),
         ("120453786 2\n", 1, "these 2 words are no board"),
         ("start: 120453786 goal: 123456780\n", 1, "a board in its id"),
         ("easy: 123/456/708\nmedium: 123/405/788\n", 2, "tile 8 is repeated"),

@@ -172,13 +172,14 @@ impl Text<'_, '_> {
         let [this, next] = [&self.current.value, &self.next.value];
         let shape = |line: &str| (width(line), notation::words(line).nth(1).is_none());
         let is_size = this.len() > 2 && stated_size(this, next).is_some_and(|(a, b)| a == b);
+        let is_apart = || notation::words(this).all(|a| notation::words(next).all(|b| a.text != b.text));
         shape(this) == shape(next)
             && width(this) > 1
             && [1, width(this)].contains(&notation::words(this).count())
             && !is_size
             && this.contains(char::is_numeric)
             && !this.contains([':', '='])
-            && (width(this) < 9 || notation::parse(this, self.layout.size).is_err())
+            && (width(this) < 9 || (is_apart() && notation::parse(this, self.layout.size).is_err()))
             && (Written::scan(this).is_ok() || !(is_passed_over(this, 9) || this.starts_with(is_letter)))
     }
 

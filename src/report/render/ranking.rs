@@ -107,7 +107,7 @@ impl DatasetSummary {
             self.has_quality().then(|| "Quality is the mean of length over optimal length.".to_owned()),
             (self.has_quality() && unrated > 0).then(|| {
                 let unrated = counted(unrated, "solved instance");
-                format!("No optimal length is known for {unrated}: add idastar-pdb to the run, or give the dataset a `length` column.")
+                format!("No optimal length is known for {unrated}: add an algorithm that finds shortest paths, or give the dataset a `length` column.")
             }),
             names(|entrant| entrant.is_timed_by_batch).map(|names| {
                 format!("Timed by the process, start-up included, with the time shared equally among its cases: {names}.")

@@ -2,7 +2,7 @@
 //!
 //! A move of one of the group's tiles changes the distance by exactly one, and the two possible results differ
 //! in their second lowest bit. So that bit is all that a search needs, and a table is an eighth as large as one
-//! of bytes. A distance from nothing is found by following the table down to the goal.
+//! of bytes. A start's distance is found by following the table down to the goal.
 
 use std::sync::Arc;
 
