@@ -59,17 +59,17 @@ impl Instance {
     /// Bytes that identify the instance, the same on every machine and in every version.
     #[inline]
     pub(crate) fn to_bytes(self) -> SmallVec<[u8; 64]> {
-        let mut bytes = SmallVec::from_slice(&[self.size().rows() as u8, self.size().columns() as u8]);
-        for tiles in [self.start.padded(), self.goal.padded()] {
+        // The sides, and then each board: a byte for each tile, or up to 16 cells half a byte.
+        let (mut bytes, board_len) = ([0; 64], if self.size().is_large() { MAX_CELLS } else { 8 });
+        (bytes[0], bytes[1]) = (self.size().rows, self.size().columns);
+        for (tiles, at) in [(self.start.padded(), 2), (self.goal.padded(), 2 + board_len)] {
             if self.size().is_large() {
-                bytes.extend_from_slice(tiles);
+                bytes[at..][..MAX_CELLS].copy_from_slice(tiles);
             } else {
-                bytes.extend_from_slice(&std::array::from_fn::<_, 8, _>(|pair| {
-                    tiles[2 * pair] | tiles[2 * pair + 1] << 4
-                }));
+                (0..8).for_each(|pair| bytes[at + pair] = tiles[2 * pair] | tiles[2 * pair + 1] << 4);
             }
         }
-        bytes
+        SmallVec::from_buf_and_len(bytes, 2 + 2 * board_len)
     }
 
     /// Whether any path exists, by parity and without a search.

@@ -93,7 +93,7 @@ pub fn tile(word: &str) -> Option<u8> {
 /// Tiles as they stand in some text, which need not make a board.
 #[derive(Clone, Debug, Default)]
 pub struct Written {
-    tiles: SmallVec<[u8; MAX_CELLS]>,
+    tiles: SmallVec<[u8; MAX_CELLS.next_power_of_two()]>,
     /// Bit `n` is set if a new row begins with tile `n`.
     row_starts: u32,
     run_together: bool,

@@ -84,5 +84,8 @@ fn the_bytes_of_instances_and_paths_never_change() {
         instance.to_bytes()[..],
         [2, 3, 0x21, 0x40, 0x35, 0, 0, 0, 0, 0, 0x21, 0x43, 0x05, 0, 0, 0, 0, 0]
     );
+    let (size, tiles): (_, Vec<u8>) = (Size::new(4, 5).unwrap(), (0..20).collect());
+    let large = Instance::new(Board::new(size, &tiles).unwrap(), Board::new(size, &tiles).unwrap()).unwrap();
+    assert_eq!(large.to_bytes()[..], [&[4, 5], &tiles[..], &[0; 5], &tiles, &[0; 5]].concat());
     assert_eq!("dlru".parse::<Path>().unwrap().words(), [0b00_01_10_11 << 56]);
 }

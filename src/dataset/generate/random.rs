@@ -2,7 +2,7 @@
 //!
 //! Libraries promise that only for a generator's raw words, so ranges and shuffles are made here.
 
-#![expect(missing_docs, reason = "it is public only through `internals`")]
+#![expect(missing_docs, clippy::missing_panics_doc, reason = "it is public only through `internals`")]
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -66,10 +66,13 @@ impl Random {
     pub fn walk(&mut self, mut board: Board, moves: usize) -> Board {
         let mut last = None;
         for _ in 0..moves {
-            let onward = |&(direction, _): &(Move, Board)| Some(direction.opposite()) != last;
-            let choices: smallvec::SmallVec<[_; 4]> = board.successors().filter(onward).collect();
-            let (direction, next) = choices[self.below(choices.len())];
-            (board, last) = (next, Some(direction));
+            let is_open = |&direction: &Move| {
+                Some(direction.opposite()) != last
+                    && board.size().neighbour(board.blank(), direction).is_some()
+            };
+            let choices: smallvec::SmallVec<[_; 4]> = Move::ALL.into_iter().filter(is_open).collect();
+            let direction = choices[self.below(choices.len())];
+            (board, last) = (board.slide(direction).expect("the move is open"), Some(direction));
         }
         board
     }
