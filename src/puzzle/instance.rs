@@ -90,13 +90,14 @@ impl Instance {
     #[inline(always)]
     pub(crate) fn renamed_towards(self, goal: Board) -> Self {
         debug_assert_eq!(goal.blank(), self.goal.blank());
-        let mut names = [0; MAX_CELLS];
+        // The remainders spare the checks of indices.
+        let mut names = [0; 32];
         for (&old, &new) in self.goal.padded().iter().zip(goal.padded()).take(goal.size().cells()) {
-            names[usize::from(old)] = new;
+            names[usize::from(old % 32)] = new;
         }
         let mut tiles = [0; MAX_CELLS];
         for (tile, &old) in tiles.iter_mut().zip(self.start.padded()).take(goal.size().cells()) {
-            *tile = names[usize::from(old)];
+            *tile = names[usize::from(old % 32)];
         }
         Self::towards(goal, Board::from_parts(goal.size(), tiles, self.start.blank()))
     }

@@ -36,7 +36,11 @@ struct Canonical<S>(S);
 
 impl<S: Search> Solver for Canonical<S> {
     fn solve(&mut self, instance: Instance, meter: &mut Meter) -> Result<Answer, Limit> {
-        solve_canonically(instance, |instance| self.0.search(instance, meter))
+        solve_canonically(
+            instance,
+            #[inline(always)]
+            |instance| self.0.search(instance, meter),
+        )
     }
 }
 
@@ -47,21 +51,26 @@ pub fn solve_canonically<E>(
     search: impl FnOnce(Instance) -> Result<Path, E>,
 ) -> Result<Answer, E> {
     // On the 8-puzzle this is half of a table look-up's work, so it is compiled with the size known.
-    let (instance, is_solvable) = match instance.size() {
-        Size::EIGHT => renamed(instance, Size::EIGHT),
-        size => renamed(instance, size),
-    };
-    if !is_solvable {
-        Ok(Answer::Unsolvable)
-    } else if instance.start() == instance.goal() {
-        Ok(Answer::Path(Path::new()))
-    } else {
-        search(instance).map(Answer::Path)
+    match instance.size() {
+        Size::EIGHT => solve_sized(instance, Size::EIGHT, search),
+        size => solve_sized(instance, size, search),
     }
 }
 
 #[inline(always)]
-fn renamed(instance: Instance, size: Size) -> (Instance, bool) {
+fn solve_sized<E>(
+    instance: Instance,
+    size: Size,
+    search: impl FnOnce(Instance) -> Result<Path, E>,
+) -> Result<Answer, E> {
+    // Before the renaming, since a board that was just written byte by byte is slow to read whole.
+    if instance.start() == instance.goal() {
+        return Ok(Answer::Path(Path::new()));
+    }
     let instance = instance.renamed_towards(Board::canonical_goal(size, instance.goal().blank()));
-    (instance, instance.start().parity() == instance.goal().blank_parity())
+    if instance.start().parity() == instance.goal().blank_parity() {
+        search(instance).map(Answer::Path)
+    } else {
+        Ok(Answer::Unsolvable)
+    }
 }

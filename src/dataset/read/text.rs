@@ -40,14 +40,16 @@ struct Text<'a, 'b> {
     next: At<String>,
     passed_over: u64,
     count: Option<At<u64>>,
+    /// Above one-word boards a 3 is their side only if each has one. Otherwise it is a judge's count.
+    has_sides: bool,
     /// The size of the latest board, and whether its blank was the highest number.
     latest: Option<(Size, bool)>,
 }
 
 /// Returns how many lines were passed over.
 pub fn read(lines: &mut Lines, layout: Layout, hints: &Hints, take: &mut Take) -> Result<u64> {
-    let (current, next) = Default::default();
-    let mut text = Text { lines, layout, current, next, passed_over: 0, count: None, latest: None };
+    let (current, next, passed_over, count, has_sides, latest) = Default::default();
+    let mut text = Text { lines, layout, current, next, passed_over, count, has_sides, latest };
     text.advance()?;
     let (mut next, mut instances) = (text.entry()?, 0);
     // With no goal given, a count above one-word boards is hdu3567's input.
@@ -125,8 +127,9 @@ impl Text<'_, '_> {
                 }
             };
             let Layout { is_counted, is_numbered, .. } = self.layout;
+            let has_number = heading.id.is_some() || heading.size.is_some();
             ensure!(!is_counted || self.count.is_some(), "a board stands where the number of cases should");
-            ensure!(!is_numbered || heading.id.is_some(), "the number above this board is missing");
+            ensure!(has_number || !(is_numbered || self.has_sides), "the number above this board is missing");
             let before = self.latest.replace((entry.start.size(), has_high_blank));
             let is_alike = before.is_none_or(|(_, had_high_blank)| had_high_blank == has_high_blank);
             ensure!(is_alike, "the highest number is the blank in this board or the last, but not in both");
@@ -157,6 +160,7 @@ impl Text<'_, '_> {
                 let given = self.layout.size.unwrap_or(stated);
                 ensure!(given == stated, "the size here is {stated}, but {given} was given");
                 heading.size = Some(stated);
+                self.has_sides |= text == "3" && is_one_word(next);
             }
             (Some(number), _) => bail!("the number {number} stands where a board should"),
             _ if is_passed_over(text, cells) => {
@@ -240,8 +244,7 @@ fn stated_size(text: &str, next: &str) -> Option<(usize, usize)> {
     let (rows, columns) = parted.unwrap_or((text, text));
     let (rows, columns) = side(rows).zip(side(columns))?;
     let fits = [columns, rows * columns].contains(&width(next)) || Written::board_tiles(next).is_ok();
-    // Above one-word boards a number is a judge's count, even if that happens to be 3.
-    parted.map_or(fits && !is_one_word(next), |_| fits || !text.contains(' ')).then_some((rows, columns))
+    (fits || (parted.is_some() && !text.contains(' '))).then_some((rows, columns))
 }
 
 /// Numbers of eight digits or more are taken for boards.

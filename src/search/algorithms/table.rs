@@ -106,7 +106,11 @@ impl Table {
     /// The answer to any instance whose goal the table was made for.
     #[inline]
     pub fn answer(&self, instance: Instance) -> Answer {
-        let Ok(answer) = solve_canonically(instance, |instance| Ok::<_, Infallible>(self.path(instance)));
+        let Ok(answer) = solve_canonically(
+            instance,
+            #[inline(always)]
+            |instance| Ok::<_, Infallible>(self.path(instance)),
+        );
         answer
     }
 
