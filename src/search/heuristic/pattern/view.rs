@@ -33,7 +33,7 @@ pub struct Reading<const GROUPS: usize> {
 #[derive(Clone)]
 #[repr(C, align(64))]
 struct Member<const GROUPS: usize> {
-    /// By tile: what it adds to the group's state that this one passes it.
+    /// By tile: what it adds to the group's order that this one passes it.
     passing: [i32; TILE_VALUES],
     /// All ones at its group's state. Some processors hold every read back until they know where earlier writes go,
     /// so a state is changed through this, and not by its index.
