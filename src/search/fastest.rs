@@ -23,12 +23,14 @@ pub fn steady(goals: Goals, setup: &Setup) -> Result<Prepared> {
 
 /// The one that is expected to be done soonest with very many instances.
 pub fn fastest_for_many(goals: Goals, setup: &Setup) -> Result<Prepared> {
-    let is_cached = LargeTables::missing(goals, setup).is_some_and(|missing| missing.is_empty());
-    // Nobody has asked for the large tables, so it is no error if they do not fit the memory.
-    is_cached
-        .then(|| prepare_builtin(STRONGEST, goals, setup).ok())
-        .flatten()
-        .map_or_else(|| steady(goals, setup), Ok)
+    setup.reference(goals, || {
+        let is_cached = LargeTables::missing(goals, setup).is_some_and(|missing| missing.is_empty());
+        // Nobody has asked for the large tables, so it is no error if they do not fit the memory.
+        if is_cached && let Ok(strongest) = prepare_builtin(STRONGEST, goals, setup) {
+            return Ok(strongest);
+        }
+        steady(goals, setup)
+    })
 }
 
 /// The same for these instances, which are all of one size. Tables pay only when there is enough to solve.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::Table;
+use super::{Prepared, Table};
 use crate::progress::{Progress, Silent};
 use crate::puzzle::{Board, MAX_CELLS, Size};
 
@@ -90,11 +90,24 @@ pub struct Setup {
     pub progress: Arc<dyn Progress>,
     /// The checker and the `table` algorithm share these.
     tables: Mutex<HashMap<Goals, Arc<Table>>>,
+    /// A job may need the reference solver in several places, and its tables can be large.
+    references: Mutex<HashMap<Goals, Prepared>>,
 }
 
 impl Setup {
     pub fn new(cache: Option<PathBuf>, progress: Arc<dyn Progress>) -> Self {
-        Self { cache, progress, tables: Mutex::default() }
+        Self { cache, progress, tables: Mutex::default(), references: Mutex::default() }
+    }
+
+    pub(super) fn reference(
+        &self,
+        goals: Goals,
+        prepare: impl FnOnce() -> Result<Prepared>,
+    ) -> Result<Prepared> {
+        let references = || self.references.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = references().get(&goals).cloned();
+        let prepared = known.map_or_else(prepare, Ok)?;
+        Ok(references().entry(goals).or_insert(prepared).clone())
     }
 
     pub fn table(&self, goals: Goals) -> Arc<Table> {
