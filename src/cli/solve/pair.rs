@@ -85,7 +85,7 @@ fn search(prepared: Prepared, instance: Instance, limits: Limits, context: &Cont
     let ready = Ready::new(prepared, budget.clone(), context);
     let (mut session, started) = (ready.session(), Instant::now());
     let advice =
-        || offer_large_tables(instance, context).filter(|_| ready.prepared.name.starts_with("idastar-pdb"));
+        || ready.prepared.name.starts_with("idastar-pdb").then(|| offer_large_tables(instance, context))?;
     console.begin(&ready.prepared.name, 0);
     let answer = watch(&budget, console, advice, || ready.solve(&mut session, instance));
     console.end_task();

@@ -85,16 +85,16 @@ fn choose(head: &str, hints: &Hints) -> Result<Layout> {
 impl Layout {
     fn all(hints: &Hints) -> impl Iterator<Item = Self> {
         let (plain, both) = (Self { size: hints.size(), ..Self::default() }, [false, true]);
-        let is_allowed =
-            |layout: &Self| hints.format.is_none_or(|format| layout.is_counted >= format.counted);
+        // A number of four digits is a 2x2 board only in a file of those.
+        let tiny = Size::new(2, 2).ok().filter(|_| plain.size.is_none());
         (0..3)
             .flat_map(move |id_words| both.map(|has_pairs| Self { id_words, has_pairs, ..plain }))
             .chain([Self { has_grids: true, ..plain }])
             .flat_map(move |layout| both.map(|is_numbered| Self { is_numbered, ..layout }))
             .flat_map(move |layout| both.map(|is_counted| Self { is_counted, ..layout }))
-            // A number of four digits is a 2x2 board only in a file of those.
-            .flat_map(|layout| [layout, Self { size: layout.size.or(Size::new(2, 2).ok()), ..layout }])
-            .filter(is_allowed)
+            .flat_map(move |layout| [Some(layout), tiny.map(|size| Self { size: Some(size), ..layout })])
+            .flatten()
+            .filter(|layout| hints.format.is_none_or(|format| layout.is_counted >= format.counted))
     }
 
     /// How well the number of tiles in the first board suits it, whatever those tiles are.

@@ -3,6 +3,8 @@
 //! The digits of the front half follow from the front half alone, and those of the back half from the order
 //! within the back half.
 
+use smallvec::SmallVec;
+
 use crate::puzzle::{factorial, prefix_rank};
 
 pub struct RankTable {
@@ -24,11 +26,9 @@ impl RankTable {
         });
         let mut back = vec![0; 1 << (4 * back_cells)].into_boxed_slice();
         for_each_arrangement(&mut Vec::new(), back_cells, cells, &mut |tiles| {
-            let smaller_after =
-                |cell: usize| tiles[cell..].iter().filter(|&&tile| tile < tiles[cell]).count();
-            let digits =
-                (0..back_cells).fold(0, |rank, cell| rank * (back_cells - cell) + smaller_after(cell));
-            back[place(tiles)] = digits as u8;
+            let order: SmallVec<[_; 8]> =
+                tiles.iter().map(|tile| tiles.iter().filter(|&other| other < tile).count() as u8).collect();
+            back[place(tiles)] = prefix_rank(&order, back_cells) as u8;
         });
         Self { front, back, front_bits: 4 * front_cells }
     }

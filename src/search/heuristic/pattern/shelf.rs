@@ -28,13 +28,11 @@ impl Shelf {
 
     pub(super) fn layout(&mut self, pattern: Pattern) -> Result<Arc<Layout>> {
         let (size, tiles) = (pattern.size, pattern.tiles());
-        let layout = match self.layouts.get(&(size, tiles)) {
-            Some(known) => known.clone(),
-            None => Arc::new(
-                Layout::new(size, tiles)
-                    .with_context(|| format!("a table of {tiles} tiles on {size} is beyond 512 MiB"))?,
-            ),
-        };
+        if let Some(known) = self.layouts.get(&(size, tiles)) {
+            return Ok(known.clone());
+        }
+        let too_large = || format!("a table of {tiles} tiles on {size} is beyond 512 MiB");
+        let layout = Arc::new(Layout::new(size, tiles).with_context(too_large)?);
         self.layouts.insert((size, tiles), layout.clone());
         Ok(layout)
     }
