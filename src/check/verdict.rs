@@ -67,9 +67,21 @@ pub enum Verdict {
     Disputed,
 }
 
-/// What confirms an answer. The strongest is named.
+/// What confirms an answer. The strongest comes first, and is the one that is named.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Witness {
@@ -88,6 +100,14 @@ impl Verdict {
 
     pub fn fails(self) -> bool {
         !matches!(self, Self::Ok(_) | Self::Unchecked)
+    }
+
+    /// What two verdicts on one answer come to, each reached on a part of the evidence.
+    pub fn and(self, other: Self) -> Self {
+        let weight = |verdict: &Self| {
+            (verdict.blames_solver(), verdict.fails(), verdict.witness().map(std::cmp::Reverse))
+        };
+        std::cmp::max_by_key(other, self, weight)
     }
 
     /// Whether the answer itself is known to be wrong.

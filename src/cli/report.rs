@@ -8,14 +8,15 @@ use crate::dataset::printable;
 use crate::report::{self, Grade, Summary};
 use crate::store::{self, Folder};
 
-/// Write a run's reports again from its rows, or merge the shards of a run.
+/// Write a run's reports again from its rows, merge its shards, or join runs of different algorithms.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tilebench report reports/mine --baseline astar
-  tilebench report shard-1 shard-2 --out whole")]
+  tilebench report shard-1 shard-2 --out whole
+  tilebench report all-others newcomer --out together")]
 pub struct Arguments {
-    /// A run's folder, or the folders of all its shards
+    /// A run's folder, the folders of all its shards, or those of several runs on one dataset
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// A new folder for the merged run [default: the reports go beside the rows]

@@ -131,6 +131,7 @@ impl Plan<'_> {
             machine: Machine::this(),
             conditions: Conditions::default(),
             warnings: self.datasets.iter().filter_map(Dataset::warning).map(Label::from).collect(),
+            joined: Vec::new(),
         }
     }
 
@@ -157,6 +158,10 @@ impl Plan<'_> {
 }
 
 fn resumable(earlier: Manifest, now: &Manifest) -> Result<Manifest> {
+    ensure!(
+        earlier.joined.is_empty(),
+        "cannot resume, because the folder holds several runs that were joined"
+    );
     let other_shard = (earlier.shard != now.shard).then_some("the shards");
     let other_threads = (earlier.threads != now.threads).then_some("the numbers of threads");
     if let Some(what) = earlier.mismatch(now).or(other_shard).or(other_threads) {

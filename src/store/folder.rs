@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::manifest::MANIFEST;
-use super::rows::{self, RESULTS};
+use super::row::{RESULTS, header};
 use super::{Manifest, Rows};
 use crate::dataset::Record;
 use crate::disk;
@@ -82,7 +82,7 @@ impl Folder {
     pub fn remove_if_unused(self) {
         let Self { path, results, is_new } = self;
         let has_rows =
-            results.metadata().map_or(true, |file| file.len() > rows::header(super::FORMAT).len() as u64);
+            results.metadata().map_or(true, |file| file.len() > header(super::FORMAT).len() as u64);
         drop(results);
         if is_new && !has_rows && !path.join(CHECKPOINT).exists() {
             [MANIFEST, RESULTS].into_iter().for_each(|name| drop(fs::remove_file(path.join(name))));
@@ -104,7 +104,7 @@ impl Folder {
         run: &Manifest,
         records: &mut impl Iterator<Item = Result<Record>>,
     ) -> Result<u64> {
-        let (shown, header) = (self.path.join(RESULTS), rows::header(run.format_version));
+        let (shown, header) = (self.path.join(RESULTS), header(run.format_version));
         let mut file = BufReader::with_capacity(1 << 16, self.reopen()?);
         let (mut line, mut lines, mut bytes, mut kept) = (Vec::new(), 0, 0, 0);
         // No cell holds a line end. After a crash, a file may end in half a line, or in zeros.

@@ -1,14 +1,11 @@
 //! run.json: how a run was made.
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, System};
 
-use super::Conditions;
+use super::{Conditions, Machine, Shard};
 use crate::dataset::{Fingerprint, Format, Label};
 use crate::disk;
 use crate::puzzle::Promise;
@@ -44,6 +41,9 @@ pub struct Manifest {
     /// The file also has those that follow from the other fields.
     #[serde(default)]
     pub warnings: Vec<Label>,
+    /// The runs that were joined to make it, each with the entrants whose rows it gave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joined: Vec<Manifest>,
 }
 
 /// What is recorded of an entrant.
@@ -72,70 +72,6 @@ impl Profile {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Machine {
-    pub cpu: Label,
-    pub cores: usize,
-    pub os: Label,
-    pub compiler: Label,
-    pub debug_build: bool,
-}
-
-impl Machine {
-    pub fn this() -> Self {
-        let cpu = System::new().ok().and_then(|mut system| {
-            system.refresh_cpu_list(CpuRefreshKind::nothing());
-            Some(Label::new(system.cpus().first()?.brand()))
-        });
-        Self {
-            cpu: cpu.unwrap_or_default(),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
-            os: Label::new(&format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
-            compiler: Label::new(env!("TILEBENCH_COMPILER")),
-            debug_build: cfg!(debug_assertions),
-        }
-    }
-}
-
-/// Every `count`-th instance, from the `number`-th on. Dealing them out in turn keeps shards equally hard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub number: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-
-    /// The place in the whole run of the shard's instance at `place`.
-    pub fn place_in_whole(self, place: u64) -> u64 {
-        place * self.count + self.number - 1
-    }
-
-    pub fn share_of(self, instances: u64) -> u64 {
-        (instances + 1).saturating_sub(self.number).div_ceil(self.count.max(1))
-    }
-}
-
-impl FromStr for Shard {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
-        let (number, count) = numbers.context("write K/N, as in 2/8")?;
-        ensure!((1..=count).contains(&number), "shards count from 1 to N");
-        Ok(Self { number, count })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
-    }
-}
-
 impl Manifest {
     pub fn exists_in(folder: &Path) -> bool {
         folder.join(MANIFEST).exists()
@@ -160,8 +96,8 @@ impl Manifest {
                     entrant.promise = entrant.format().map_or(Promise::Smallest, |format| format.promise);
                 }
             }
-            let about_machine = run.machine_warnings();
-            run.warnings.retain(|warning| !about_machine.contains(warning));
+            let derived = run.derived_warnings();
+            run.warnings.retain(|warning| !derived.contains(warning));
             Ok(run)
         };
         load().with_context(|| format!("cannot read {}", path.display()))
@@ -176,10 +112,24 @@ impl Manifest {
         self.entrants.iter().find(|entrant| entrant.name.as_str() == name)
     }
 
+    /// The run in which an entrant was timed: this one, or one of those that were joined to make it.
+    pub fn origin(&self, entrant: &str) -> &Self {
+        self.joined.iter().find(|run| run.entrant(entrant).is_some()).unwrap_or(self)
+    }
+
+    pub fn origins(&self) -> &[Self] {
+        if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
+    }
+
+    /// The entrants' names, parted by commas.
+    pub fn names(&self) -> String {
+        self.entrants.iter().map(|entrant| entrant.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
     /// How many instances in a row an entrant's times were measured together for.
     pub fn measured_together(&self, entrant: &Profile) -> u64 {
         let batch = entrant.format().map_or(1, |format| format.batch as u64);
-        if batch > 1 { batch * self.merged_shards.unwrap_or(1) } else { 1 }
+        if batch > 1 { batch * self.origin(entrant.name.as_str()).merged_shards.unwrap_or(1) } else { 1 }
     }
 
     /// How many instances the run has once it is finished.
@@ -235,7 +185,11 @@ impl Manifest {
     }
 
     pub fn all_warnings(&self) -> Vec<Label> {
-        [self.warnings.clone(), self.machine_warnings()].concat()
+        [self.warnings.clone(), self.derived_warnings()].concat()
+    }
+
+    fn derived_warnings(&self) -> Vec<Label> {
+        if self.joined.is_empty() { self.machine_warnings() } else { super::join::warnings(&self.joined) }
     }
 
     /// What makes the times less trustworthy, each with its remedy.

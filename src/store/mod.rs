@@ -1,13 +1,21 @@
 //! A run's folder on disk.
 
-mod conditions;
 mod folder;
+mod join;
+mod machine;
 mod manifest;
 mod merge;
+mod row;
+mod row_writer;
 mod rows;
+mod shard;
+mod shards;
 
-pub use conditions::Conditions;
 pub use folder::Folder;
-pub use manifest::{FORMAT, Machine, Manifest, Profile, Shard};
+pub use machine::{Conditions, Machine};
+pub use manifest::{FORMAT, Manifest, Profile};
 pub use merge::merge;
-pub use rows::{Row, RowWriter, Rows};
+pub use row::Row;
+pub use row_writer::RowWriter;
+pub use rows::Rows;
+pub use shard::Shard;

@@ -1,203 +1,15 @@
-//! results.csv: a row for each instance and entrant.
+//! Reading results.csv back.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use csv::{ByteRecord, StringRecord};
-use strum::{Display, EnumCount, VariantArray};
+use strum::{EnumCount, VariantArray};
 
 use super::Manifest;
-use crate::check::{Attempt, Status, Verdict, Witness};
-use crate::dataset::{Label, Record};
-use crate::puzzle::{Claim, Instance, notation};
-use crate::search::Counters;
-
-pub const RESULTS: &str = "results.csv";
-
-#[derive(Clone, Copy, PartialEq, Display, EnumCount, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-enum Column {
-    Dataset,
-    Id,
-    Size,
-    Start,
-    Goal,
-    Algorithm,
-    Status,
-    Length,
-    Path,
-    Verdict,
-    Expanded,
-    Generated,
-    Stored,
-    TimeNs,
-    ConfirmedBy,
-    /// Not in format 1.
-    Optimal,
-}
-
-fn columns(format_version: u32) -> &'static [Column] {
-    &Column::VARIANTS[..Column::COUNT - usize::from(format_version == 1)]
-}
-
-pub fn header(format_version: u32) -> String {
-    columns(format_version).iter().map(Column::to_string).collect::<Vec<_>>().join(",") + "\n"
-}
-
-pub struct RowWriter {
-    csv: csv::Writer<Vec<u8>>,
-    row: ByteRecord,
-    columns: usize,
-}
-
-impl RowWriter {
-    pub fn new(format_version: u32) -> Self {
-        let columns = columns(format_version).len();
-        Self { csv: csv::Writer::from_writer(Vec::new()), row: ByteRecord::new(), columns }
-    }
-
-    /// Writes an instance's rows: for each entrant, its name, its attempt and the verdict on that.
-    #[inline]
-    pub fn write<'a>(
-        &mut self,
-        dataset: &Label,
-        record: &Record,
-        optimal: Option<u64>,
-        attempts: impl Iterator<Item = (&'a str, Attempt, Verdict)>,
-    ) {
-        self.row.clear();
-        self.row.push_field(dataset.as_str().as_bytes());
-        record.push_cells(&mut self.row);
-        for (name, Attempt { outcome, counters, time_ns }, verdict) in attempts {
-            let row = &mut self.row;
-            row.truncate(Column::Algorithm as usize);
-            row.push_field(name.as_bytes());
-            row.push_field(<&str>::from(outcome.status()).as_bytes());
-            Claim::push_cells(outcome.claim(), "", row);
-            row.push_field(<&str>::from(verdict).as_bytes());
-            for number in [counters.expanded, counters.generated, counters.stored, time_ns] {
-                row.push_field(itoa::Buffer::new().format(number).as_bytes());
-            }
-            row.push_field(verdict.witness().map_or("", <&str>::from).as_bytes());
-            self.end_row(optimal);
-        }
-    }
-
-    pub fn copy(&mut self, row: &Row) {
-        self.row.clear();
-        self.row.extend(columns(1).iter().map(|&column| row.text(column)));
-        self.end_row(row.optimal);
-    }
-
-    #[inline]
-    fn end_row(&mut self, optimal: Option<u64>) {
-        let mut digits = itoa::Buffer::new();
-        self.row.push_field(optimal.map_or("", |length| digits.format(length)).as_bytes());
-        self.row.truncate(self.columns);
-        self.csv.write_byte_record(&self.row).expect("memory can be written to");
-    }
-
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.csv.into_inner().expect("memory can be written to")
-    }
-}
-
-/// A row that was read back. Its text is as the file has it, and must be made printable before it is shown.
-#[derive(Clone, Debug)]
-pub struct Row {
-    cells: StringRecord,
-    /// By column: its place in the file.
-    places: [u16; Column::COUNT],
-    pub status: Status,
-    pub length: Option<u64>,
-    pub verdict: Verdict,
-    pub counters: Counters,
-    pub time_ns: u64,
-    pub optimal: Option<u64>,
-}
-
-impl Row {
-    #[inline]
-    fn text(&self, column: Column) -> &str {
-        self.cells.get(self.places[column as usize].into()).unwrap_or("")
-    }
-
-    #[inline]
-    fn value<T: FromStr>(&self, column: Column) -> Result<T> {
-        self.text(column).parse().map_err(|_| anyhow!("`{:.80}` is no {column}", self.text(column)))
-    }
-
-    #[inline]
-    fn parse(&mut self) -> Result<()> {
-        let length = |column| (!self.text(column).is_empty()).then(|| self.value(column)).transpose();
-        (self.length, self.optimal) = (length(Column::Length)?, length(Column::Optimal)?);
-        (self.status, self.time_ns) = (self.value(Column::Status)?, self.value(Column::TimeNs)?);
-        self.verdict = match self.value(Column::Verdict)? {
-            Verdict::Ok(_) => Verdict::Ok(self.value(Column::ConfirmedBy)?),
-            verdict => verdict,
-        };
-        self.counters = Counters {
-            expanded: self.value(Column::Expanded)?,
-            generated: self.value(Column::Generated)?,
-            stored: self.value(Column::Stored)?,
-        };
-        Ok(())
-    }
-
-    pub fn line(&self) -> u64 {
-        self.cells.position().map_or(0, csv::Position::line)
-    }
-
-    pub fn dataset(&self) -> &str {
-        self.text(Column::Dataset)
-    }
-
-    pub fn id(&self) -> &str {
-        self.text(Column::Id)
-    }
-
-    pub fn entrant(&self) -> &str {
-        self.text(Column::Algorithm)
-    }
-
-    pub fn path(&self) -> &str {
-        self.text(Column::Path)
-    }
-
-    /// The id, the size and the boards, as they are written.
-    #[inline]
-    pub fn key(&self) -> [&str; 4] {
-        [Column::Id, Column::Size, Column::Start, Column::Goal].map(|column| self.text(column))
-    }
-
-    pub fn instance(&self) -> Option<Instance> {
-        let board = |column| notation::parse(self.text(column), self.value(Column::Size).ok()).ok();
-        Instance::new(board(Column::Start)?, board(Column::Goal)?).ok()
-    }
-
-    /// Whether it has an answer that is not known to be wrong.
-    #[inline]
-    pub fn is_right(&self) -> bool {
-        self.status.is_answer() && !self.verdict.blames_solver()
-    }
-
-    /// Whether that answer is a path, or its length.
-    #[inline]
-    pub fn is_solved(&self) -> bool {
-        self.is_right() && self.status == Status::Solved
-    }
-
-    /// The answer in a few words.
-    pub fn answer(&self) -> String {
-        self.length.map_or_else(
-            || self.status.to_string(),
-            |length| format!("{length} {:.200}", self.path()).trim_end().to_owned(),
-        )
-    }
-}
+use super::row::{Column, RESULTS, Row, columns};
+use crate::check::{Verdict, Witness};
 
 /// Reads rows back, an instance at a time. Columns are known by their names.
 pub struct Rows<'a> {
@@ -235,17 +47,8 @@ impl<'a> Rows<'a> {
             ensure!(found.len() < 2, "{name} is not as a run wrote it: it has two columns `{column}`");
             *place = found.first().map_or(ABSENT, |&(place, _)| place);
         }
-        let first = Row {
-            cells: StringRecord::new(),
-            places,
-            status: Status::Unsupported,
-            length: None,
-            verdict: Verdict::Unchecked,
-            counters: Counters::ZERO,
-            time_ns: 0,
-            optimal: None,
-        };
-        let mut rows = Self { csv, name, run, buffer: vec![first], group_len: 0, has_next: false };
+        let mut rows =
+            Self { csv, name, run, buffer: vec![Row::empty(places)], group_len: 0, has_next: false };
         rows.has_next = rows.read(0)?;
         Ok(rows)
     }

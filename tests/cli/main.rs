@@ -6,6 +6,7 @@ mod compare;
 mod docs;
 mod generate;
 mod hard;
+mod join;
 mod promises;
 mod reading;
 mod report;

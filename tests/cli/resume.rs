@@ -150,7 +150,7 @@ fn shards_merge_into_the_whole_run() {
     sandbox.refuses("report s1 s2 s3", "--out");
     sandbox.refuses("report s1 s3 --out m", "shard 2/3 is missing");
     sandbox.refuses("report s1 s2 s2 s3 --out m", "shard 2/3 is repeated");
-    sandbox.refuses("report s1 s2 other --out m", "the algorithms differ");
+    sandbox.refuses("report s1 s2 other --out m", "shard 3/3 is missing from the run of");
     sandbox.refuses("report s1 s2 s3 --out whole", "already holds a run");
     sandbox.run(0, "report s3 s1 s2 --out m").has("20 answers confirmed");
     assert_eq!(untimed(&sandbox, "m"), untimed(&sandbox, "whole"));

@@ -72,7 +72,7 @@ impl Change {
         Self {
             name: name.clone(),
             profiles: runs.map(|run| run.entrant(name.as_str()).cloned()),
-            node_limit: runs[1].limits.nodes,
+            node_limit: runs[1].origin(name.as_str()).limits.nodes,
             measured_together: runs.into_iter().filter_map(together).max().unwrap_or(1),
             ..Self::default()
         }

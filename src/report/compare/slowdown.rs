@@ -32,6 +32,7 @@ pub enum Gate {
 
 impl Slowdown {
     pub(super) fn new(change: &Change, runs: [&Manifest; 2], percent: f64) -> Self {
+        let runs = runs.map(|run| run.origin(change.name.as_str()));
         Self { name: change.name.clone(), percent, gate: gate(change, runs, 1.0 + percent / 100.0) }
     }
 }

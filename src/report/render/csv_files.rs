@@ -29,6 +29,13 @@ pub fn summary(summary: &Summary) -> Result<Vec<u8>> {
                 &quality(entrant, &entrant.tally),
                 &ratio(["node_ratio", "node_ratio_low", "node_ratio_high"], standing.node_ratio),
                 &[("peak_bytes", entrant.profile.as_ref().and_then(|profile| whole(profile.peak_bytes?)))],
+                &[(
+                    "run_started",
+                    summary
+                        .manifest
+                        .as_ref()
+                        .map(|run| run.origin(entrant.name.as_str()).started.to_string()),
+                )],
             ]
             .concat()
         })

@@ -53,7 +53,7 @@ pub fn render(summary: &Summary, charts: &[Vec<Chart>]) -> String {
                 }
                 @if let Some(run) = &summary.manifest {
                     h2 { "How the run was made" }
-                    (method(run))
+                    @for origin in run.origins() { (method(origin)) }
                 }
             }
         }

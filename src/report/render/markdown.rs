@@ -1,6 +1,7 @@
 //! summary.md, for a pull request or a paper's draft.
 
 use crate::report::{Grid, Summary};
+use crate::store::Manifest;
 
 pub fn render(summary: &Summary) -> String {
     let mut blocks = vec!["# tilebench run".to_owned(), escape(&summary.verdict().join(" "))];
@@ -10,7 +11,7 @@ pub fn render(summary: &Summary) -> String {
         blocks.extend(grid.notes.iter().map(|note| escape(note)));
     }
     blocks.extend(summary.warnings().iter().map(|warning| format!("Warning: {}.", escape(warning.as_str()))));
-    if let Some(run) = &summary.manifest {
+    for run in summary.manifest.iter().flat_map(Manifest::origins) {
         let (machine, threads, repeats) = (&run.machine, run.threads, run.repeats);
         blocks.push(escape(&format!(
             "{}; threads: {threads}; repeats: {repeats}; {}.",

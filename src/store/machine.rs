@@ -1,7 +1,35 @@
-//! How well the machine behaved during a run, so that a comparison can tell a slower program from a
+//! The machine of a run and how well it behaved, so that a comparison can tell a slower program from a
 //! slower machine.
 
 use serde::{Deserialize, Serialize};
+use sysinfo::{CpuRefreshKind, System};
+
+use crate::dataset::Label;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Machine {
+    pub cpu: Label,
+    pub cores: usize,
+    pub os: Label,
+    pub compiler: Label,
+    pub debug_build: bool,
+}
+
+impl Machine {
+    pub fn this() -> Self {
+        let cpu = System::new().ok().and_then(|mut system| {
+            system.refresh_cpu_list(CpuRefreshKind::nothing());
+            Some(Label::new(system.cpus().first()?.brand()))
+        });
+        Self {
+            cpu: cpu.unwrap_or_default(),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            os: Label::new(&format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
+            compiler: Label::new(env!("TILEBENCH_COMPILER")),
+            debug_build: cfg!(debug_assertions),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {

@@ -1,0 +1,46 @@
+//! One share of a run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+/// Every `count`-th instance, from the `number`-th on. Dealing them out in turn keeps shards equally hard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// The place in the whole run of the shard's instance at `place`.
+    pub fn place_in_whole(self, place: u64) -> u64 {
+        place * self.count + self.number - 1
+    }
+
+    pub fn share_of(self, instances: u64) -> u64 {
+        (instances + 1).saturating_sub(self.number).div_ceil(self.count.max(1))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
+        let (number, count) = numbers.context("write K/N, as in 2/8")?;
+        ensure!((1..=count).contains(&number), "shards count from 1 to N");
+        Ok(Self { number, count })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
