@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+
+use crate::sync::lock;
 
 /// The extension of a file that is still being written.
 pub const PARTIAL: &str = "partial";
@@ -30,7 +32,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
             .suffix(&format!(".{PARTIAL}"))
             .make_in(path.parent().unwrap_or(&path), |partial| File::create_new(partial))?;
         {
-            let mut partial_files = PARTIAL_FILES.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut partial_files = lock(&PARTIAL_FILES);
             partial_files.retain(|file| file.exists());
             partial_files.push(new.path().to_owned());
         }
@@ -49,7 +51,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// For a process that must exit while it may be writing.
 pub fn remove_partial_files() {
-    for file in PARTIAL_FILES.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+    for file in lock(&PARTIAL_FILES).drain(..) {
         let _ = fs::remove_file(file);
     }
 }

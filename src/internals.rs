@@ -15,7 +15,7 @@ use crate::puzzle::{Board, Instance, Size};
 use crate::report::Paired;
 use crate::run::Entrant;
 use crate::search::heuristic::pattern::{self, PatternDatabases, Shelf};
-pub use crate::search::heuristic::pattern::{Cells, Grid, Mirror, members};
+pub use crate::search::heuristic::pattern::{Adjacency, Cells, Mirror, members};
 use crate::search::heuristic::{Incremental, NamedHeuristic};
 use crate::search::kernel::ranks::RankTable;
 use crate::search::kernel::visited::{CantorSet, HashedSet, OrderedSet, Visited};

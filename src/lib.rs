@@ -50,6 +50,7 @@ mod report;
 mod run;
 mod search;
 mod store;
+mod sync;
 mod units;
 
 /// What the functions that you hand to tilebench return. `?` turns any error into its error.

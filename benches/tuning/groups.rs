@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
-use tilebench::internals::{Cells, Grid, GroupTrials, Mirror, Random, members};
+use tilebench::internals::{Adjacency, Cells, GroupTrials, Mirror, Random, members};
 use tilebench::{Board, Heuristic, Instance, Manhattan, Size};
 
 const SAMPLES: usize = 1500;
@@ -29,7 +29,7 @@ fn main() -> Result<()> {
         bail!("give SIZE GROUPS MOST_TILES CANDIDATES, with no more columns than rows");
     };
     let (size, mut trials): (Size, _) = (size.parse()?, GroupTrials::default());
-    let grid = Grid::new(size);
+    let grid = Adjacency::new(size);
     for blank in (0..size.cells()).filter(|&cell| Mirror::all(size).all(|mirror| mirror.image(cell) >= cell))
     {
         let mut all = partitions(grid, grid.all ^ 1 << blank, groups.parse()?, most_tiles.parse()?);
@@ -48,7 +48,7 @@ fn main() -> Result<()> {
 }
 
 /// Every way to split `cells` into so many connected groups.
-fn partitions(grid: Grid, cells: Cells, groups: u32, most_tiles: u32) -> Vec<Partition> {
+fn partitions(grid: Adjacency, cells: Cells, groups: u32, most_tiles: u32) -> Vec<Partition> {
     if cells == 0 || cells.count_ones() > groups * most_tiles {
         return if cells == 0 && groups == 0 { vec![Vec::new()] } else { Vec::new() };
     }

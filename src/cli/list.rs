@@ -2,7 +2,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 
 use super::{Context, Exit};
-use crate::dataset::{FORMATS, LINES, Reply, printable};
+use crate::dataset::{FORMATS, LINES, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
 use crate::search::heuristic::HeuristicFamily;
@@ -63,13 +63,13 @@ pub fn execute(context: &Context) -> Result<Exit> {
             (Promise::Smallest, _) => "the smallest shortest path".to_owned(),
             (Promise::Legal, None) => "any legal path".to_owned(),
             (Promise::Legal, Some(most)) => format!("any legal path of at most {most} moves"),
-            _ if format.reply == Reply::Line => "any shortest path, a line at a time".to_owned(),
+            _ if format.is_lines() => "any shortest path, a line at a time".to_owned(),
             _ => "the shortest length".to_owned(),
         };
         let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
         vec![
             format.name.to_owned(),
-            if format.reply == Reply::Line { "any".to_owned() } else { format.size.to_string() },
+            if format.is_lines() { "any".to_owned() } else { format.size.to_string() },
             goal,
             answer,
         ]

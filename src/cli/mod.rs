@@ -6,7 +6,6 @@ mod generate;
 mod judge;
 mod list;
 mod options;
-mod programs;
 mod report;
 mod run;
 mod solve;

@@ -15,6 +15,9 @@ use crate::search::Limits;
 use crate::search::heuristic::pattern::CACHE_VARIABLE;
 use crate::units::whole_number;
 
+/// The memory limit of an outside program, unless one is given.
+pub const PROGRAM_MEMORY: u64 = 2 << 30;
+
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineOptions {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::puzzle::notation::{Layout, Style};
+use crate::puzzle::notation::{Spacing, Style};
 use crate::puzzle::{Answer, Board, Instance, NamedGoal, Promise, Size};
 use crate::search::Goals;
 
@@ -48,7 +48,7 @@ const HDU_1043: Format = Format {
     name: "hdu1043",
     size: Size::EIGHT,
     goal: Some(NamedGoal::BlankLast),
-    style: Style { blank: b'x', layout: Layout::Spaced },
+    style: Style { blank: b'x', spacing: Spacing::Spaced },
     counted: false,
     parted: false,
     batch: 200,
@@ -67,13 +67,13 @@ const ACWING_845: Format = Format {
     promise: Promise::Shortest,
     ..HDU_1043
 };
-const GRID: Style = Style { blank: b'0', layout: Layout::Grid };
+const GRID: Style = Style { blank: b'0', spacing: Spacing::Grid };
 
 /// tilebench's own, in which a program answers each line before it gets the next. It is for any size and goal.
 pub const LINES: Format = Format {
     name: "lines",
     goal: None,
-    style: Style { blank: b'0', layout: Layout::Spaced },
+    style: Style { blank: b'0', spacing: Spacing::Spaced },
     reply: Reply::Line,
     promise: Promise::Shortest,
     ..HDU_1043
@@ -84,7 +84,7 @@ pub static FORMATS: [Format; 10] = [
     Format {
         name: "hdu3567",
         goal: None,
-        style: Style { blank: b'X', layout: Layout::RunTogether },
+        style: Style { blank: b'X', spacing: Spacing::RunTogether },
         counted: true,
         reply: Reply::NumberedLengthAndPath,
         unsolvable: None,
@@ -97,7 +97,7 @@ pub static FORMATS: [Format; 10] = [
     Format {
         name: "p1379",
         goal: Some(NamedGoal::Snail),
-        style: Style { blank: b'0', layout: Layout::RunTogether },
+        style: Style { blank: b'0', spacing: Spacing::RunTogether },
         unsolvable: None,
         ..ACWING_845
     },
@@ -131,6 +131,11 @@ impl Format {
         FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name)).copied()
     }
 
+    /// Whether it is [`LINES`], in which each case has a size, an answer and limits of its own.
+    pub fn is_lines(&self) -> bool {
+        self.reply == Reply::Line
+    }
+
     pub fn goal_board(&self) -> Option<Board> {
         self.goal.map(|goal| goal.board(self.size))
     }
@@ -141,7 +146,7 @@ impl Format {
 
     /// Whether the judge could give this instance, depth aside.
     pub fn allows(&self, instance: Instance) -> bool {
-        (instance.size() == self.size || self.reply == Reply::Line)
+        instance.size() == self.size
             && self.goal_board().is_none_or(|goal| goal == instance.goal())
             && (self.unsolvable.is_some() || instance.is_solvable())
     }
@@ -156,7 +161,7 @@ impl Format {
         for instance in instances {
             text.extend(self.parted.then_some(b'\n'));
             let [start, goal] = [instance.start(), instance.goal()].map(|board| self.style.spell(board));
-            if self.reply == Reply::Line {
+            if self.is_lines() {
                 let [rows, _, columns] = instance.size().spelling();
                 text.extend([&[rows, b' ', columns, b' '], &start[..], b" ", &goal, b"\n"].concat());
             } else {

@@ -42,26 +42,26 @@ impl Dataset {
     /// 200 uniform pairs of the 8-puzzle.
     pub fn built_in() -> Result<Self> {
         let generator = Generator::new(Recipe::uniform(Size::EIGHT, 1, 200), &Setup::default())?;
-        let mut survey = Survey::default();
-        generator.into_records().try_for_each(|record| survey.add(record))?;
-        Ok(survey.into_dataset("default", None))
+        let mut intake = Intake::default();
+        generator.into_records().try_for_each(|record| intake.add(record))?;
+        Ok(intake.into_dataset("default", None))
     }
 
     /// Reads and checks a file, or all the files of a folder; `-` is standard input.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
-        let (mut survey, mut account) =
-            (Survey { doubts_goal: hints.goal().is_some(), ..Survey::default() }, Account::default());
+        let (mut intake, mut account) =
+            (Intake { doubts_goal: hints.goal().is_some(), ..Intake::default() }, Account::default());
         let mut read = |path: &Path, take: &mut dyn FnMut(Record) -> Result<()>| {
             let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
             read::records(Box::new(file), &path.display().to_string(), hints, &mut account, take)
         };
         if path == Path::new("-") {
             read::records(Box::new(io::stdin()), "stdin", hints, &mut account, &mut |record| {
-                survey.add(record)
+                intake.add(record)
             })?;
-            return Ok(survey.into_dataset("stdin", Some(account)));
+            return Ok(intake.into_dataset("stdin", Some(account)));
         } else if !path.is_dir() {
-            read(path, &mut |record| survey.add(record))?;
+            read(path, &mut |record| intake.add(record))?;
         } else {
             for file in files_in(path)? {
                 // An instance is called after its file, and if the file has others, after its own id too.
@@ -77,12 +77,12 @@ impl Dataset {
                 };
                 read(&file, &mut |record| {
                     has_others |= held.is_some();
-                    held.replace(record).map_or(Ok(()), |earlier| survey.add(named(earlier, true)))
+                    held.replace(record).map_or(Ok(()), |earlier| intake.add(named(earlier, true)))
                 })?;
-                held.map_or(Ok(()), |last| survey.add(named(last, has_others)))?;
+                held.map_or(Ok(()), |last| intake.add(named(last, has_others)))?;
             }
         }
-        Ok(survey
+        Ok(intake
             .into_dataset(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), Some(account)))
     }
 
@@ -142,7 +142,7 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// A dataset while it is read.
 #[derive(Default)]
-struct Survey {
+struct Intake {
     instances: u64,
     digest: Xxh3,
     answers_digest: Xxh3,
@@ -154,7 +154,7 @@ struct Survey {
     spool: Spool,
 }
 
-impl Survey {
+impl Intake {
     #[inline]
     fn add(&mut self, record: Record) -> Result<()> {
         let instance = record.instance;

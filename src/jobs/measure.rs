@@ -21,7 +21,7 @@ pub struct Plan<'a> {
     /// The command line, for the record.
     pub command: String,
     /// Hears of each entrant's first failure of each kind, before its row is written.
-    pub explain: &'a (dyn Fn(Finding) -> Result<()> + Sync),
+    pub explain: &'a (dyn Fn(&Finding) -> Result<()> + Sync),
 }
 
 /// A failure, and where it was found.
@@ -215,7 +215,7 @@ impl Sink for Recorder<'_> {
             rows.write(dataset, evidence.record, evidence.optimal(), attempts);
             self.done += 1;
         }
-        findings.into_iter().try_for_each(plan.explain)?;
+        findings.iter().try_for_each(plan.explain)?;
         self.folder.append(&rows.into_bytes()).map(ControlFlow::Continue)
     }
 

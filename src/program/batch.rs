@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Conversation, End, Program, Usage, reply};
 use crate::check::{Outcome, Verdict};
-use crate::dataset::{FORMATS, Format, Reply};
+use crate::dataset::{FORMATS, Format};
 use crate::puzzle::Instance;
 use crate::search::Limit;
 
@@ -21,7 +21,7 @@ pub struct Batch {
 impl Batch {
     /// The format must allow the instances. The error is [`Limit::Interrupted`] if all work is to stop.
     pub fn run(program: &Program, format: &Format, instances: &[Instance]) -> Result<Self> {
-        if format.reply == Reply::Line {
+        if format.is_lines() {
             return Self::converse(program, instances);
         }
         let input = format.input(instances);

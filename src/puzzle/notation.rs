@@ -14,7 +14,7 @@ pub fn parse(text: &str, size: Option<Size>) -> Result<Board, BoardError> {
 
 /// A stretch of text between separators.
 #[derive(Clone, Debug)]
-pub struct Word<'a> {
+pub struct Token<'a> {
     pub text: &'a str,
     pub span: Range<usize>,
     /// Whether a slash, a semicolon, a closing bracket or a line end comes before it.
@@ -40,7 +40,7 @@ fn role(character: char) -> Role {
 }
 
 #[inline]
-pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+pub fn words(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut roles = text.char_indices().map(|(at, character)| (at, role(character)));
     let mut row_ended = false;
     std::iter::from_fn(move || {
@@ -50,7 +50,7 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         })?;
         let (end, role) = roles.find(|&(_, role)| role != Role::Letter).unwrap_or((text.len(), Role::Gap));
         let starts_row = std::mem::replace(&mut row_ended, role == Role::RowEnd);
-        Some(Word { text: &text[start..end], span: start..end, starts_row })
+        Some(Token { text: &text[start..end], span: start..end, starts_row })
     })
 }
 
@@ -243,11 +243,11 @@ fn square(cells: usize) -> Result<Size, BoardError> {
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub blank: u8,
-    pub layout: Layout,
+    pub spacing: Spacing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum Spacing {
     RunTogether,
     Spaced,
     Grid,
@@ -257,20 +257,20 @@ impl Style {
     /// How tilebench writes boards: the blank is a letter, so that no spreadsheet drops it.
     #[inline]
     pub fn standard(size: Size) -> Self {
-        Self { blank: b'X', layout: if size.cells() <= 10 { Layout::RunTogether } else { Layout::Spaced } }
+        Self { blank: b'X', spacing: if size.cells() <= 10 { Spacing::RunTogether } else { Spacing::Spaced } }
     }
 
     #[inline]
     pub fn spell(self, board: Board) -> SmallVec<[u8; 96]> {
         let mut units = *b"0123456789012345678901234";
         units[0] = self.blank;
-        if self.layout == Layout::RunTogether {
+        if self.spacing == Spacing::RunTogether {
             return board.tiles().map(|tile| units[usize::from(tile)]).collect();
         }
         let mut text = SmallVec::new();
         for (cell, tile) in board.tiles().enumerate() {
             if cell > 0 {
-                let new_line = self.layout == Layout::Grid && board.size().column(cell) == 0;
+                let new_line = self.spacing == Spacing::Grid && board.size().column(cell) == 0;
                 text.push(if new_line { b'\n' } else { b' ' });
             }
             text.extend((tile > 9).then_some(b'0' + tile / 10));

@@ -1,6 +1,6 @@
 //! Tests that cross the files of this folder.
 
-use super::notation::{Layout, Style, Written};
+use super::notation::{Spacing, Style, Written};
 use super::*;
 
 fn board(text: &str) -> Board {
@@ -35,7 +35,7 @@ fn every_style_reads_back() {
         let read = |style: Style, size| notation::parse(str::from_utf8(&style.spell(board)).unwrap(), size);
         assert_eq!(read(Style::standard(board.size()), Some(board.size())), Ok(board));
         for size in [None, Some(board.size())] {
-            assert_eq!(read(Style { blank: b'0', layout: Layout::Grid }, size), Ok(board));
+            assert_eq!(read(Style { blank: b'0', spacing: Spacing::Grid }, size), Ok(board));
         }
     }
     assert_eq!(board("120 453").size().to_string(), "2x3");

@@ -2,6 +2,7 @@
 
 mod chunk;
 mod entrant;
+mod open_chunk;
 mod panics;
 mod pipeline;
 mod runner;

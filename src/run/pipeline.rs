@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::chunk::Chunk;
-use super::runner::lock;
-use super::scheduler::{Scheduler, TURN, Turn};
+use super::open_chunk::Turn;
+use super::scheduler::{Scheduler, TURN};
 use super::warm_up::WarmUp;
 use super::{Checked, Entrant, Observations, Policy, Unwritten, timing};
 use crate::check::Attempt;
 use crate::dataset::Record;
 use crate::puzzle::Board;
 use crate::search::{Goals, Setup, StopFlag, Table, has_table};
+use crate::sync::lock;
 
 /// How often a thread that waits looks at the stop flag.
 const TICK: Duration = Duration::from_millis(50);

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::chunk::{Chunk, Passes};
+use super::chunk::Chunk;
+use super::open_chunk::{OpenChunk, Turn};
 use super::{Entrant, Unwritten};
-use crate::check::{Attempt, Outcome};
+use crate::check::Attempt;
 use crate::dataset::{Random, Record};
-use crate::puzzle::Instance;
 
 /// How long a thread stays with one entrant.
 pub const TURN: Duration = Duration::from_millis(4);
@@ -40,27 +40,6 @@ impl Policy {
     }
 }
 
-/// Some batches for one entrant.
-pub struct Turn {
-    pub entrant: usize,
-    pub instances: Vec<Instance>,
-    /// The chunk's first place, and the index in it of each batch's first record.
-    chunk: u64,
-    batches: Vec<usize>,
-}
-
-/// A chunk that is being worked on.
-struct Open {
-    chunk: Chunk,
-    is_growing: bool,
-    /// The pass in progress, counted from 1.
-    pass: usize,
-    /// By entrant: the first record of each batch that is still to be attempted in this pass.
-    waiting: Vec<VecDeque<usize>>,
-    turns_in_hand: usize,
-    spent: Duration,
-}
-
 pub struct Scheduler<'a> {
     entrants: &'a [Entrant],
     policy: Policy,
@@ -70,7 +49,7 @@ pub struct Scheduler<'a> {
     end: u64,
     /// From an earlier start of the run.
     restored: Unwritten,
-    open: VecDeque<Open>,
+    open: VecDeque<OpenChunk>,
     /// By entrant: how long a batch has lately taken.
     paces: Vec<Duration>,
     has_news: bool,
@@ -141,7 +120,7 @@ impl<'a> Scheduler<'a> {
     /// Ends the growth of the latest chunk, doubles it, or begins another. Returns whether it could.
     fn read(&mut self) -> Result<bool> {
         let (entrants, batch) = (self.entrants.len(), self.batch());
-        let rows = |open: &Open| open.chunk.records.len() * entrants * self.policy.repeats().div_ceil(8);
+        let rows = |open: &OpenChunk| open.chunk.records.len() * entrants * self.policy.repeats().div_ceil(8);
         let is_crowded =
             self.open.iter().map(rows).sum::<usize>() >= 2 * MOST_ROWS * rayon::current_num_threads();
         let open = match self.open.back_mut() {
@@ -153,7 +132,7 @@ impl<'a> Scheduler<'a> {
                 open
             }
             _ if self.next >= self.end || is_crowded => return Ok(false),
-            _ => self.open.push_back_mut(Open::new(self.next, entrants)),
+            _ => self.open.push_back_mut(OpenChunk::new(self.next, entrants)),
         };
         let old_len = open.chunk.records.len();
         for _ in 0..old_len.max(batch) {
@@ -191,11 +170,7 @@ impl<'a> Scheduler<'a> {
 
         if self.next > self.end {
             self.open.retain(|open| open.chunk.first < self.end);
-            for open in &mut self.open {
-                let len = (self.end - open.chunk.first) as usize;
-                open.chunk.records.truncate(len);
-                open.waiting.iter_mut().for_each(|waiting| waiting.retain(|&first| first < len));
-            }
+            self.open.iter_mut().for_each(|open| open.end_at(self.end));
         }
     }
 
@@ -225,82 +200,11 @@ impl<'a> Scheduler<'a> {
     pub fn close(&mut self) -> Vec<Chunk> {
         let (batch, mut has_gap) = (self.batch(), false);
         self.end = 0;
-        let cut = |Open { mut chunk, .. }| {
+        let cut = |OpenChunk { mut chunk, .. }| {
             let len = chunk.records.len();
             chunk.cut_to_attempted(batch);
             (!std::mem::replace(&mut has_gap, chunk.records.len() < len)).then_some(chunk)
         };
         std::mem::take(&mut self.open).into_iter().map_while(cut).collect()
     }
-}
-
-impl Open {
-    fn new(first: u64, entrants: usize) -> Self {
-        Self {
-            chunk: Chunk { first, records: Vec::new(), passes: vec![Vec::new(); entrants] },
-            is_growing: true,
-            pass: 1,
-            waiting: vec![VecDeque::new(); entrants],
-            turns_in_hand: 0,
-            spent: Duration::ZERO,
-        }
-    }
-
-    fn is_idle(&self) -> bool {
-        !self.is_growing && self.turns_in_hand == 0 && self.waiting.iter().all(VecDeque::is_empty)
-    }
-
-    /// Begins the next pass that has anything to do, once this one is over.
-    fn advance(&mut self, entrants: &[Entrant], repeats: usize) {
-        while self.is_idle() && self.pass < repeats {
-            self.pass += 1;
-            self.queue(entrants, 0);
-        }
-    }
-
-    /// Queues the batches from a record on that this pass must attempt.
-    fn queue(&mut self, entrants: &[Entrant], from: usize) {
-        for ((entrant, column), waiting) in entrants.iter().zip(&self.chunk.passes).zip(&mut self.waiting) {
-            let len = entrant.runner.batch();
-            let batches = (from..).step_by(len).zip(column[from..].chunks(len));
-            waiting.extend(batches.filter(|(_, batch)| is_due(batch, self.pass)).map(|(first, _)| first));
-            // An easy instance takes longer in the caches that a hard one leaves, so like goes with like. The
-            // direction alternates and equals are shuffled, or in every pass the same instances would pay for a
-            // solver's growing and shrinking buffers.
-            if self.pass > 1 {
-                let work = |passes: &Passes| {
-                    passes
-                        .attempts()
-                        .first()
-                        .map_or(0, |attempt| attempt.counters.generated.max(attempt.counters.expanded))
-                };
-                let direction = if self.pass.is_multiple_of(2) { 1 } else { -1 };
-                Random::new(self.chunk.first, self.pass as u64).shuffle(waiting.make_contiguous());
-                waiting
-                    .make_contiguous()
-                    .sort_by_key(|&first| direction * work(&column[first]).leading_zeros().cast_signed());
-            }
-        }
-    }
-
-    fn turn(&mut self, entrant: usize, most_batches: usize, batch: usize) -> Turn {
-        let waiting = &mut self.waiting[entrant];
-        let batches: Vec<_> = waiting.drain(..most_batches.min(waiting.len())).collect();
-        let records = batches.iter().flat_map(|&first| self.chunk.records[first..].iter().take(batch));
-        self.turns_in_hand += 1;
-        Turn {
-            entrant,
-            instances: records.map(|record| record.instance).collect(),
-            chunk: self.chunk.first,
-            batches,
-        }
-    }
-}
-
-/// Only answers are timed again. Reaching a limit again would only double the wait.
-fn is_due(batch: &[Passes], pass: usize) -> bool {
-    let outcomes = || batch.iter().flat_map(Passes::attempts).map(|attempt| &attempt.outcome);
-    let is_answered =
-        outcomes().any(|outcome| outcome.claim().is_some()) && !outcomes().any(Outcome::is_cut_off);
-    batch.iter().any(|passes| passes.count() < pass) && (pass == 1 || is_answered)
 }

@@ -76,6 +76,8 @@ pub struct Budget {
     pub gauge: Gauge,
     /// Whether it is for a single solve, which may then use all threads.
     pub(super) is_for_one: bool,
+    /// How many other processes may be at the same work on this machine.
+    rivals: u64,
     /// Asked of the system when it is first needed, since asking takes longer than a small job.
     total_bytes: OnceLock<u64>,
     used_bytes: AtomicU64,
@@ -87,7 +89,12 @@ impl Budget {
         Arc::new(Self { limits, stop, ..Self::default() })
     }
 
-    /// The same for a single solve.
+    /// An equal share of that, for one of so many processes.
+    pub fn shared_among(processes: u64, limits: Limits, stop: StopFlag) -> Arc<Self> {
+        Arc::new(Self { limits, stop, rivals: processes - 1, ..Self::default() })
+    }
+
+    /// All of it, for a single solve.
     pub fn for_one_solve(limits: Limits, stop: StopFlag) -> Arc<Self> {
         Arc::new(Self { limits, stop, is_for_one: true, ..Self::default() })
     }
@@ -102,7 +109,7 @@ impl Budget {
 
     #[inline]
     pub(super) fn has_room_for(&self, bytes: u64) -> bool {
-        let total = || available_memory().unwrap_or(u64::MAX) / 4 * 3;
+        let total = || available_memory(self.rivals + 1).unwrap_or(u64::MAX) / 4 * 3;
         bytes <= ALWAYS_AVAILABLE || bytes <= *self.total_bytes.get_or_init(total)
     }
 
@@ -123,7 +130,7 @@ impl Budget {
     }
 }
 
-fn available_memory() -> Option<u64> {
+fn available_memory(processes: u64) -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     let (us, memory) = (sysinfo::get_current_pid().ok()?, ProcessRefreshKind::nothing().with_memory());
@@ -132,7 +139,9 @@ fn available_memory() -> Option<u64> {
     // A container or a cluster job may have less. Its page cache gives way, so only resident memory is taken off.
     let in_group = us.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
     let addresses = address_limit().map(|limit| limit.saturating_sub(us.virtual_memory()));
-    [Some(system.available_memory()), in_group, addresses].into_iter().flatten().min()
+    let shares =
+        [Some(system.available_memory()), in_group].into_iter().flatten().map(|bytes| bytes / processes);
+    shares.chain(addresses).min()
 }
 
 /// What `ulimit -v` and `ulimit -d` allow. An allocation beyond it would abort the process.
@@ -145,4 +154,16 @@ fn address_limit() -> Option<u64> {
 #[cfg(not(target_os = "linux"))]
 fn address_limit() -> Option<u64> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn processes_get_a_share_of_the_memory_each() {
+        let quarter = available_memory(4).unwrap();
+        let among = |processes| Budget::shared_among(processes, Limits::default(), StopFlag::default());
+        assert!(among(1).has_room_for(quarter) && !among(8).has_room_for(quarter));
+    }
 }

@@ -3,7 +3,6 @@
 use super::kernel::queue::{Queue, Visit};
 use super::kernel::visited::{CantorSet, Visited};
 use super::kernel::word::Word;
-use super::{Budget, Meter};
 use crate::puzzle::{Board, Instance};
 
 pub struct Census {
@@ -17,7 +16,7 @@ impl Census {
         let mut visited = CantorSet::new(goal.size());
         visited.insert(u64::of(goal));
         let mut layers = Vec::new();
-        explore(goal, |queue, meter| {
+        Queue::<u64>::new(goal.size()).explore(goal, usize::MAX, |queue, meter| {
             if queue.depth() == layers.len() {
                 layers.push(queue.layer().iter().map(|node| node.tiles).collect());
             }
@@ -49,15 +48,5 @@ impl Census {
     /// The instances of one depth.
     pub fn instances(&self, depth: usize) -> impl Iterator<Item = Instance> {
         (0..self.count(depth)).map(move |index| self.instance(depth, index))
-    }
-}
-
-/// Generates batch after batch, for `sift` to sift, until a search from `root` has reached every board.
-pub(super) fn explore(root: Board, mut sift: impl FnMut(&mut Queue<u64>, &mut Meter)) {
-    let (mut queue, mut meter) = (Queue::new(root.size()), Meter::new(Budget::unlimited()));
-    queue.restart(root, &mut meter).expect("there are no limits");
-    while !queue.layer().is_empty() {
-        queue.generate(&mut meter).expect("there are no limits");
-        sift(&mut queue, &mut meter);
     }
 }

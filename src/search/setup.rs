@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use super::{Prepared, Table};
 use crate::progress::{Progress, Silent};
 use crate::puzzle::{Board, MAX_CELLS, Size};
+use crate::sync::lock;
 
 /// Some of the canonical goals of one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,15 +105,13 @@ impl Setup {
         goals: Goals,
         prepare: impl FnOnce() -> Result<Prepared>,
     ) -> Result<Prepared> {
-        let references = || self.references.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = references().get(&goals).cloned();
+        let known = lock(&self.references).get(&goals).cloned();
         let prepared = known.map_or_else(prepare, Ok)?;
-        Ok(references().entry(goals).or_insert(prepared).clone())
+        Ok(lock(&self.references).entry(goals).or_insert(prepared).clone())
     }
 
     pub fn table(&self, goals: Goals) -> Arc<Table> {
-        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        tables.entry(goals).or_insert_with(|| Arc::new(Table::new(goals))).clone()
+        lock(&self.tables).entry(goals).or_insert_with(|| Arc::new(Table::new(goals))).clone()
     }
 }
 

@@ -16,6 +16,11 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// Those that this process may use.
+    pub fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
     pub fn this() -> Self {
         let cpu = System::new().ok().and_then(|mut system| {
             system.refresh_cpu_list(CpuRefreshKind::nothing());
@@ -23,7 +28,7 @@ impl Machine {
         });
         Self {
             cpu: cpu.unwrap_or_default(),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            cores: Self::cores(),
             os: Label::new(&format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
             compiler: Label::new(env!("TILEBENCH_COMPILER")),
             debug_build: cfg!(debug_assertions),

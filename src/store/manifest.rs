@@ -179,7 +179,7 @@ impl Manifest {
 
     pub fn warn(&mut self, warning: &str) {
         let warning = Label::new(warning);
-        if !self.warnings.contains(&warning) {
+        if !self.all_warnings().contains(&warning) {
             self.warnings.push(warning);
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::join::Join;
-use super::shards::Shards;
+use super::shards::{DealtBack, Shards};
 use super::{FORMAT, Folder, Manifest, RowWriter};
 
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
@@ -25,7 +25,7 @@ fn copy_rows(runs: &[Shards], join: &Join, mut sink: impl FnMut(RowWriter) -> Re
     let mut readers = runs.iter().map(Shards::rows).collect::<Result<Vec<_>>>()?;
     let mut block = RowWriter::new(FORMAT);
     for instance in 0..join.manifest.instances() {
-        let groups = readers.iter_mut().map(|rows| rows.next()).collect::<Result<Vec<_>>>()?;
+        let groups = readers.iter_mut().map(DealtBack::next).collect::<Result<Vec<_>>>()?;
         for (run, group) in runs.iter().zip(&groups) {
             let [first, other] = [&runs[0], run].map(|run| run.folder().display());
             ensure!(
@@ -38,6 +38,6 @@ fn copy_rows(runs: &[Shards], join: &Join, mut sink: impl FnMut(RowWriter) -> Re
             sink(std::mem::replace(&mut block, RowWriter::new(FORMAT)))?;
         }
     }
-    readers.iter_mut().try_for_each(|rows| rows.check_ended())?;
+    readers.iter_mut().try_for_each(DealtBack::check_ended)?;
     sink(block)
 }

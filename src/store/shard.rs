@@ -21,6 +21,11 @@ impl Shard {
         place * self.count + self.number - 1
     }
 
+    /// How many shards of its run one machine has the cores for.
+    pub fn side_by_side(self, threads: usize, cores: usize) -> u64 {
+        self.count.min(cores.div_ceil(threads) as u64)
+    }
+
     pub fn share_of(self, instances: u64) -> u64 {
         (instances + 1).saturating_sub(self.number).div_ceil(self.count.max(1))
     }
@@ -42,5 +47,20 @@ impl FromStr for Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn as_many_shards_share_a_machine_as_its_cores_allow() {
+        let shard = Shard { number: 1, count: 16 };
+        assert_eq!(
+            [(1, 64), (1, 8), (3, 8), (8, 8), (9, 8)]
+                .map(|(threads, cores)| shard.side_by_side(threads, cores)),
+            [16, 8, 3, 1, 1]
+        );
     }
 }

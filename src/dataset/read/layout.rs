@@ -157,7 +157,7 @@ impl Layout {
 
 /// How many tiles a text has room for, whatever they are.
 pub fn width(text: &str) -> usize {
-    let tiles = |word: notation::Word| {
+    let tiles = |word: notation::Token| {
         if word.text.len() > 2 && word.text.contains(char::is_numeric) { word.text.len() } else { 1 }
     };
     match notation::words(text).nth(1) {

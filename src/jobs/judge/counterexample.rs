@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Judge;
 use crate::check::{Evidence, Failure, Outcome, Source, Statement};
-use crate::dataset::{Label, Record, Reply};
+use crate::dataset::{Label, Record};
 use crate::program::{Batch, Shrinker};
 use crate::puzzle::{Answer, Instance};
 use crate::search::{Budget, Limit, Prepared, Session, fastest_for_many};
@@ -112,7 +112,7 @@ impl Judge<'_> {
 
     /// Whether a failure is that of a time limit which all cases of a process share.
     fn is_batch_timeout(&self, failure: &Failure) -> bool {
-        failure.outcome == Outcome::Limit(Limit::Time) && self.format.reply != Reply::Line
+        failure.outcome == Outcome::Limit(Limit::Time) && !self.format.is_lines()
     }
 
     pub(super) fn shrink(

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use pipes::{Pipes, Readiness};
 use rustix::process::{self as unix, Signal};
-use tree::Tree;
+use tree::ProcessTree;
 pub use tree::kill_orphans;
 use wait4::{ResUse, Wait4};
 
@@ -31,7 +31,7 @@ const STALL: Duration = Duration::from_secs(1);
 pub struct Child {
     program: Program,
     process: std::process::Child,
-    tree: Tree,
+    tree: ProcessTree,
     pipes: Pipes,
     /// When it was started, or last asked something.
     started: Instant,
@@ -55,7 +55,7 @@ impl Child {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let started = Instant::now();
-        let (mut process, tree) = Tree::spawn(&mut command)?;
+        let (mut process, tree) = ProcessTree::spawn(&mut command)?;
         Ok(Self {
             program: program.clone(),
             pipes: Pipes::of(&mut process)?,

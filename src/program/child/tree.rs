@@ -35,7 +35,7 @@ static INHERITED: LazyLock<Vec<Pid>> = LazyLock::new(|| {
 });
 
 /// Killed when it is dropped, even if its leader has gone.
-pub struct Tree {
+pub struct ProcessTree {
     leader: Pid,
     mark: String,
     /// The CPU time of the orphans that have ended.
@@ -57,7 +57,7 @@ pub struct Sample {
     pub reads_pipe: bool,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         LazyLock::force(&INHERITED);
@@ -135,7 +135,7 @@ impl Tree {
     }
 }
 
-impl Drop for Tree {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         // Each round makes orphans of the children of those that it kills.
         within_grace(|| {

@@ -1,7 +1,9 @@
 //! Drawing charts as SVG. Colours come from a style sheet, so that one drawing suits light and dark.
 
 use maud::{Markup, PreEscaped, html};
-use xxhash_rust::xxh3::xxh3_64;
+
+use super::axis::{Axis, Scale, round};
+use super::pen::Pen;
 
 pub const STYLE: &str = include_str!("chart.css");
 
@@ -14,9 +16,6 @@ const LABEL: f64 = 15.0;
 const ROW: f64 = 24.0;
 /// About the width of a letter.
 const LETTER: f64 = 6.9;
-/// The numbers of colours and of kinds of line in the style sheet.
-const COLOURS: usize = 10;
-const DASHES: usize = 4;
 const LONGEST_LABEL: usize = 28;
 
 pub struct Chart {
@@ -41,127 +40,7 @@ pub struct Series<T> {
     pub data: T,
 }
 
-#[derive(Clone, Copy)]
-pub struct Pen {
-    colour: usize,
-    dash: usize,
-}
-
-impl Pen {
-    /// A pen for each name. Its colour depends on nothing but the name, so it stays from run to run; names
-    /// of one colour are told apart by their dashes.
-    pub fn for_each<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Self> {
-        // In an order that parts those which are most often seen together.
-        const KNOWN: [&str; 18] = [
-            "astar",
-            "bfs",
-            "idastar",
-            "greedy",
-            "ids",
-            "bidirectional",
-            "idastar-pdb",
-            "astar-misplaced",
-            "bfs-hash",
-            "table",
-            "bfs-cantor",
-            "astar-conflict",
-            "dfs",
-            "idastar-conflict",
-            "idastar-pdb-large",
-            "ucs",
-            "beam",
-            "bae",
-        ];
-        let mut used = [0; COLOURS];
-        let pen = |name: &str| {
-            let number = KNOWN.iter().position(|&known| known == name);
-            let colour =
-                number.map_or_else(|| xxh3_64(name.as_bytes()), |number| number as u64) % COLOURS as u64;
-            used[colour as usize] += 1;
-            Self { colour: colour as usize, dash: (used[colour as usize] - 1) % DASHES }
-        };
-        names.map(pen).collect()
-    }
-
-    /// For a line that lies exactly on another, which then shows through.
-    pub fn dashed(self) -> Self {
-        Self { dash: self.dash.max(1), ..self }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Axis {
-    pub title: &'static str,
-    pub logarithmic: bool,
-    pub label: fn(f64) -> String,
-    /// The power of ten of the smallest step between ticks.
-    pub finest: i32,
-}
-
-impl Axis {
-    fn caption(self) -> String {
-        format!("{}{}", self.title, if self.logarithmic { " (log scale)" } else { "" })
-    }
-}
-
-/// An axis laid between two pixels, with round ends.
-struct Scale {
-    axis: Axis,
-    /// In powers of ten on a logarithmic axis.
-    ticks: Vec<f64>,
-    pixels: (f64, f64),
-}
-
-impl Scale {
-    fn new(axis: Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64), most_ticks: f64) -> Self {
-        let values = values.map(|value| if axis.logarithmic { value.log10() } else { value });
-        let (low, high) =
-            values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-        let steps =
-            (axis.finest..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-        let ends = |step: f64| ((low / step).floor(), (high / step).ceil().max((low / step).floor() + 1.0));
-        let step =
-            steps.into_iter().find(|&step| ends(step).1 - ends(step).0 < most_ticks).unwrap_or(high - low);
-        let (first, last) = ends(step);
-        Self {
-            axis,
-            ticks: (0..=(last - first) as u32).map(|tick| (first + f64::from(tick)) * step).collect(),
-            pixels,
-        }
-    }
-
-    fn place(&self, value: f64) -> f64 {
-        let value = if self.axis.logarithmic { value.log10() } else { value };
-        let share = (value - self.ticks[0]) / (self.ticks[self.ticks.len() - 1] - self.ticks[0]);
-        round(self.pixels.0 + share * (self.pixels.1 - self.pixels.0))
-    }
-
-    fn labels(&self) -> impl Iterator<Item = (f64, String)> {
-        let values =
-            self.ticks.iter().map(|&tick| if self.axis.logarithmic { 10f64.powf(tick) } else { tick });
-        values.map(|value| (self.place(value), (self.axis.label)(value)))
-    }
-
-    fn draw_below(&self, bottom: f64) -> Markup {
-        html! {
-            @for (x, label) in self.labels() {
-                line.grid x1=(x) x2=(x) y1=(TOP) y2=(bottom) {}
-                text.tick x=(x) y=(bottom + 17.0) text-anchor="middle" { (label) }
-            }
-            text.tick x=(f64::midpoint(self.pixels.0, self.pixels.1)) y=(bottom + 36.0) text-anchor="middle" { (self.axis.caption()) }
-        }
-    }
-}
-
-fn round(pixels: f64) -> f64 {
-    (pixels * 10.0).round() / 10.0
-}
-
 impl<T> Series<T> {
-    fn class(&self) -> String {
-        format!("c{} d{}", self.pen.colour, self.pen.dash)
-    }
-
     fn label(&self) -> String {
         format!("{:.LONGEST_LABEL$}", self.name)
     }
@@ -220,7 +99,7 @@ impl Chart {
             bottom,
         );
         let plot = html! {
-            (xs.draw_below(bottom))
+            (xs.draw_below(TOP, bottom))
             text.tick transform={ "translate(14 " (f64::midpoint(TOP, bottom)) ") rotate(-90)" } text-anchor="middle" { (y.caption()) }
             @for (y, label) in ys.labels() {
                 line.grid x1=(left) x2=(right) y1=(y) y2=(y) {}
@@ -228,7 +107,7 @@ impl Chart {
             }
             @for ((line, end), height) in lines.iter().zip(ends).zip(heights) {
                 @let points: Vec<_> = line.data.iter().map(|&(x, y)| format!("{},{}", xs.place(x), ys.place(y))).collect();
-                g class=(line.class()) {
+                g class=(line.pen.class()) {
                     polyline points=(points.join(" ")) {}
                     circle cx=(xs.place(end.0)) cy=(ys.place(end.1)) r=(if points.len() > 1 { 2.5 } else { 4.0 }) {}
                     path.leader d={ "M" (xs.place(end.0)) " " (ys.place(end.1)) "H" (right) "L" (right + 18.0) " " (height) } {}
@@ -245,11 +124,11 @@ impl Chart {
         let xs =
             Scale::new(self.x, boxes.iter().flat_map(|series| series.data), (left, left + WIDTH - 42.0), 7.0);
         let plot = html! {
-            (xs.draw_below(bottom))
+            (xs.draw_below(TOP, bottom))
             @for (row, series) in boxes.iter().enumerate() {
                 @let y = TOP + ROW * (row as f64 + 0.5);
                 @let [least, lower, median, upper, most] = series.data.map(|value| xs.place(value));
-                g class=(series.class()) {
+                g class=(series.pen.class()) {
                     text x=(left - 8.0) y=(y + 4.0) text-anchor="end" { (series.label()) }
                     line.whisker x1=(least) x2=(most) y1=(y) y2=(y) {}
                     rect x=(lower) width=(round(upper - lower).max(1.0)) y=(y - 6.0) height="12" rx="2" {}

@@ -1,6 +1,8 @@
 //! Which charts a dataset gets. None grows with the number of instances.
 
-use super::chart::{Axis, Chart, Pen, Plot, Point, Series};
+use super::axis::Axis;
+use super::chart::{Chart, Plot, Point, Series};
+use super::pen::Pen;
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
 use crate::report::stats::tally::Means;
 use crate::units::{count_tick, time_tick};

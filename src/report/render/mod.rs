@@ -1,10 +1,12 @@
 //! The files that show a run to people and to spreadsheets.
 
+mod axis;
 mod chart;
 mod charts;
 mod csv_files;
 mod html;
 mod markdown;
+mod pen;
 mod ranking;
 
 use std::path::{Path, PathBuf};

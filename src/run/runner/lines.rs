@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{PerThread, Runner, Work, lock};
+use super::{PerThread, Runner, Work};
 use crate::check::{Attempt, Outcome};
 use crate::dataset::LINES;
 use crate::program::{CannotStart, Conversation, Program, Usage, command_line};
 use crate::puzzle::Instance;
+use crate::sync::lock;
 
 /// A process is replaced after this many instances, which keeps memory flat.
 const MOST_SEEN: usize = 1 << 18;

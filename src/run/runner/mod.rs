@@ -4,7 +4,7 @@ mod batches;
 mod in_process;
 mod lines;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,6 +15,7 @@ pub use lines::Dialogues;
 use crate::check::Attempt;
 use crate::program::Usage;
 use crate::puzzle::Instance;
+use crate::sync::lock;
 
 /// All threads of the pool call one runner, which keeps a solver or a process for each.
 pub trait Runner: Send + Sync {
@@ -68,9 +69,4 @@ impl<T> PerThread<T> {
     pub fn iter(&self) -> impl Iterator<Item = MutexGuard<'_, T>> {
         self.0.iter().map(lock)
     }
-}
-
-/// A panic is passed on where its thread is joined, so the other threads need not panic too.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,9 +9,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::puzzle::{Answer, Board, Instance, MAX_CELLS, Move, Path, Size, factorial};
-use crate::search::census::explore;
 use crate::search::kernel::memory::zeroed;
-use crate::search::kernel::queue::Visit;
+use crate::search::kernel::queue::{Queue, Visit};
 use crate::search::kernel::ranks::RankTable;
 use crate::search::kernel::word::Word;
 use crate::search::solver::{Search, solve_canonically};
@@ -137,7 +136,7 @@ fn fill(entries: &mut [u64], goal: Board, numbering: &Numbering) {
     entries.fill(Packed::UNREACHED.0);
     entries[numbering.of(u64::of(goal), goal.blank())] = Packed::GOAL.0;
     let mut layer = vec![Packed::GOAL];
-    explore(goal, |queue, meter| {
+    Queue::<u64>::new(goal.size()).explore(goal, usize::MAX, |queue, meter| {
         let depth = queue.depth();
         queue.sift(meter, |child, parent| {
             let offer = layer[parent].preceded_by(child.step.direction().opposite());

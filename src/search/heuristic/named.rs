@@ -11,7 +11,7 @@ use crate::search::solver::MakeSolver;
 use crate::search::{Goals, Options, Pace, PerGoal, Setup};
 
 type Build = dyn Fn(Goals, &Setup) -> Result<Arc<dyn Built>> + Send + Sync;
-type Configure = dyn Fn(&mut Options) -> Result<NamedHeuristic> + Send + Sync;
+type FromOptions = dyn Fn(&mut Options) -> Result<NamedHeuristic> + Send + Sync;
 
 #[derive(Clone)]
 pub struct NamedHeuristic {
@@ -100,7 +100,7 @@ pub struct HeuristicFamily {
     /// With its options at their defaults, and what those are.
     pub usual: NamedHeuristic,
     pub options: String,
-    configure: Arc<Configure>,
+    configure: Arc<FromOptions>,
 }
 
 impl HeuristicFamily {

@@ -25,20 +25,20 @@ pub fn has_small_tables(size: Size) -> bool {
 
 /// The rows or the columns of a goal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Lines {
+struct Division {
     count: usize,
     len: usize,
     blanks_home: usize,
 }
 
 /// A state of the counts: its distance, and above that its number.
-type Walk = u32;
+type CountsState = u32;
 
 /// Every state of the counts, numbered in the order in which a search from the goal finds them.
 struct Walks {
-    states: HashMap<Counts, Walk>,
+    states: HashMap<Counts, CountsState>,
     /// By state, then [`way`].
-    next: Vec<[Walk; WAYS]>,
+    next: Vec<[CountsState; WAYS]>,
 }
 
 const WAYS: usize = 2 * MOST_LINES;
@@ -49,7 +49,7 @@ fn way(is_later: bool, home: usize) -> usize {
 }
 
 impl Walks {
-    fn new(lines: Lines) -> Self {
+    fn new(lines: Division) -> Self {
         let mut goal = Counts::default();
         (0..lines.count)
             .for_each(|line| goal[line][line] = lines.len as u8 - u8::from(line == lines.blanks_home));
@@ -64,7 +64,7 @@ impl Walks {
                     after[blank][home] += 1;
                     next[way(line > blank, home)] = *walks.states.entry(after).or_insert_with(|| {
                         found.push((after, line, distance + 1));
-                        ((found.len() as Walk - 1) << 8) + distance + 1
+                        ((found.len() as CountsState - 1) << 8) + distance + 1
                     });
                 }
             }
@@ -92,7 +92,7 @@ pub fn for_goals(goals: Goals, _setup: &Setup) -> Result<PerGoal<WalkingDistance
     PerGoal::new(goals, |goal| {
         let homes = goal.homes().map(|home| lines_of(size, home));
         let sides = [size.columns(), size.rows()];
-        let lines = [0, 1].map(|axis| Lines {
+        let lines = [0, 1].map(|axis| Division {
             count: sides[axis],
             len: sides[1 - axis],
             blanks_home: homes[0][axis],
@@ -127,7 +127,7 @@ impl Incremental for WalkingDistance {
     fn advance(&self, &before: &u64, slide: Slide) -> u64 {
         let axis = usize::from(slide.direction().is_vertical());
         let (walk, way) = (
-            (before >> (32 * axis)) as Walk,
+            (before >> (32 * axis)) as CountsState,
             self.ways[slide.direction() as usize][usize::from(slide.tile())],
         );
         let after = self.walks[axis].next[walk as usize >> 8][usize::from(way)];

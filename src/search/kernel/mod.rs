@@ -15,5 +15,6 @@ pub mod step;
 pub mod sweep;
 pub mod team;
 pub mod tree;
+mod trie;
 pub mod visited;
 pub mod word;

@@ -4,18 +4,16 @@
 //! has the same effect. A path that holds a forbidden string gets better by the exchange, so the best path holds
 //! none. A breadth-first search from each cell finds the short forbidden strings, and an automaton recognises them.
 
-use std::collections::VecDeque;
-
 use rayon::prelude::*;
 
 use super::memory::prefetch_at;
 use super::move_list::Offer;
 use super::queue::{Queue, Visit};
 use super::step::{Step, Steps};
+use super::trie::{FORBIDDEN, Trie};
 use super::visited::{HashedSet, Visited};
 use super::word::Word;
 use crate::puzzle::{Board, Move, Path, Size};
-use crate::search::{Budget, Limit, Meter};
 
 /// A state of the automaton: its number, below that the number of its offer, and in the lowest three bits how many
 /// steps that has.
@@ -99,91 +97,16 @@ fn duplicates<W: Word>(size: Size, order: [Move; 4], cell: usize) -> Vec<Path> {
     let most_boards = size.cells().pow(4).min(200_000);
     let (mut queue, mut visited) =
         (Queue::with_steps(Steps::<W>::in_order(size, order)), HashedSet::default());
-    let (root, meter, mut found) =
-        (Board::canonical_goal(size, cell), &mut Meter::new(Budget::unlimited()), Vec::new());
-    let mut search = || {
-        queue.restart(root, meter)?;
-        visited.make_room(1, meter)?;
+    let (root, mut found) = (Board::canonical_goal(size, cell), Vec::new());
+    queue.explore(root, most_boards, |queue, meter| {
+        visited.make_room(queue.successors().len() + 1, meter).expect("there are no limits");
         visited.insert(W::of(root));
-        while !queue.layer().is_empty() && queue.len() < most_boards {
-            let successors = queue.generate(meter)?;
-            visited.make_room(successors.len(), meter)?;
-            visited.prefetch(successors.iter().map(|child| child.tiles));
-            queue.sift(meter, |child, _| {
-                let new = visited.insert(child.tiles);
-                found.extend((!new).then_some(child));
-                Visit { new, target: false }
-            });
-        }
-        Ok::<_, Limit>(())
-    };
-    search().expect("there are no limits");
+        visited.prefetch(queue.successors().iter().map(|child| child.tiles));
+        queue.sift(meter, |child, _| {
+            let new = visited.insert(child.tiles);
+            found.extend((!new).then_some(child));
+            Visit { new, target: false }
+        });
+    });
     found.into_iter().map(|board| queue.path_to(board)).collect()
-}
-
-const FORBIDDEN: u32 = u32::MAX;
-const ABSENT: u32 = u32::MAX - 1;
-
-/// The beginnings of the forbidden strings. The first nodes are the empty strings from each cell.
-struct Trie {
-    size: Size,
-    nodes: Vec<Node>,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    /// Where the string leaves the blank.
-    cell: usize,
-    next: [u32; 4],
-}
-
-impl Trie {
-    fn new(size: Size) -> Self {
-        Self { size, nodes: (0..size.cells()).map(|cell| Node { cell, next: [ABSENT; 4] }).collect() }
-    }
-
-    /// Adds a string, unless a shorter one that ends it is forbidden already.
-    fn forbid(&mut self, cell: usize, path: &Path) {
-        let (size, moves) = (self.size, path.moves().collect::<Vec<_>>());
-        let next_cell = |cell, direction| size.neighbour(cell, direction).expect("the string is legal");
-        let follow =
-            |state: u32, &direction: &Move| Some(self.nodes.get(state as usize)?.next[direction as usize]);
-        let mut later_cell = cell;
-        for skipped in 1..moves.len() {
-            later_cell = next_cell(later_cell, moves[skipped - 1]);
-            if moves[skipped..].iter().try_fold(later_cell as u32, follow) == Some(FORBIDDEN) {
-                return;
-            }
-        }
-        let (&last, before) = moves.split_last().expect("the string is not empty");
-        let mut state = cell;
-        for &direction in before {
-            if self.nodes[state].next[direction as usize] == ABSENT {
-                self.nodes[state].next[direction as usize] = self.nodes.len() as u32;
-                self.nodes
-                    .push(Node { cell: next_cell(self.nodes[state].cell, direction), next: [ABSENT; 4] });
-            }
-            state = self.nodes[state].next[direction as usize] as usize;
-        }
-        self.nodes[state].next[last as usize] = FORBIDDEN;
-    }
-
-    /// Sends each move that leaves the trie where it goes from the string's longest ending, as Aho and Corasick do.
-    fn complete(&mut self) {
-        let size = self.size;
-        let mut waiting: VecDeque<_> = (0..size.cells()).map(|root| (root, None)).collect();
-        while let Some((state, ending)) = waiting.pop_front() {
-            for direction in Move::ALL {
-                let from_ending = match ending {
-                    Some(ending) => self.nodes[ending as usize].next[direction as usize],
-                    None => size.neighbour(state, direction).map_or(FORBIDDEN, |root| root as u32),
-                };
-                match &mut self.nodes[state].next[direction as usize] {
-                    &mut FORBIDDEN => {}
-                    next @ &mut ABSENT => *next = from_ending,
-                    longer => waiting.push_back((*longer as usize, Some(from_ending))),
-                }
-            }
-        }
-    }
 }

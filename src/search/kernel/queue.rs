@@ -11,7 +11,7 @@ use super::move_list::MoveList;
 use super::step::{Step, Steps};
 use super::word::Word;
 use crate::puzzle::{Board, Path, Size};
-use crate::search::{Limit, Meter};
+use crate::search::{Budget, Limit, Meter};
 
 #[derive(Clone, Copy)]
 pub struct Reached<W> {
@@ -133,6 +133,20 @@ impl<W: Word> Queue<W> {
             self.depth += 1;
         }
         None
+    }
+
+    /// Generates batch after batch, for `sift` to sift, until every board is reached or `most_boards` are.
+    pub fn explore(&mut self, root: Board, most_boards: usize, mut sift: impl FnMut(&mut Self, &mut Meter)) {
+        let mut meter = Meter::new(Budget::unlimited());
+        self.restart(root, &mut meter).expect("there are no limits");
+        while !self.layer().is_empty() && self.len() < most_boards {
+            self.generate(&mut meter).expect("there are no limits");
+            sift(self, &mut meter);
+        }
+    }
+
+    pub fn successors(&self) -> &[Reached<W>] {
+        &self.successors
     }
 
     pub fn path_to(&self, node: Reached<W>) -> Path {

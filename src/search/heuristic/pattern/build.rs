@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::cells::{Cells, members};
-use super::layout::{self, Layout, Zone};
+use super::layout::{self, TableLayout, Zone};
 use super::table::Entries;
 use crate::progress::Progress;
 use crate::puzzle::factorial;
@@ -42,11 +42,11 @@ struct Arrival {
 type Reorderings = Vec<Vec<Vec<u16>>>;
 
 /// The memory that building takes, the table's included.
-pub fn bytes(layout: &Layout) -> usize {
+pub fn bytes(layout: &TableLayout) -> usize {
     3 * layout.bytes() + layout.zones.len() * (size_of::<Orders>() + 4 * layout.tiles * size_of::<Arrival>())
 }
 
-pub fn entries(layout: &Layout, goal: Zone, progress: &dyn Progress) -> Entries {
+pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Entries {
     let (grid, words, orders) = (layout.grid, layout.zone_bits / 64, factorial(layout.tiles));
     let (mut bits, mut seen, mut fresh) =
         (zeroed(layout.bytes()), zeroed(layout.bytes() / 8), zeroed(layout.bytes() / 8));
@@ -161,7 +161,7 @@ fn add_reordered(target: &mut [u64], source: &[u64], reordering: &[u16]) {
     }
 }
 
-fn reorderings(layout: &Layout) -> Reorderings {
+fn reorderings(layout: &TableLayout) -> Reorderings {
     let orders = layout::orders(layout.tiles);
     let reordering = |from: usize, to: usize| {
         let moved = |(number, order): (usize, &Vec<u8>)| {

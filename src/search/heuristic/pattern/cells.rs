@@ -19,7 +19,7 @@ pub fn members(cells: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
 
 /// Which cells of a size are next to which.
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct Adjacency {
     pub size: Size,
     pub all: Cells,
     first_column: Cells,
@@ -27,7 +27,7 @@ pub struct Grid {
     black: Cells,
 }
 
-impl Grid {
+impl Adjacency {
     pub fn new(size: Size) -> Self {
         let those = |test: &dyn Fn(usize) -> bool| {
             (0..size.cells()).map(|cell| Cells::from(test(cell)) << cell).sum()

@@ -1,7 +1,7 @@
 //! Where a table keeps each state of a group: by the cells that its tiles occupy and the region that the blank
 //! is in, which together are a zone, and then by the order in which the tiles stand, row by row.
 
-use super::cells::{Cells, Grid, members};
+use super::cells::{Adjacency, Cells, members};
 use crate::puzzle::{MAX_CELLS, Size, factorial};
 use crate::search::kernel::memory::zeroed;
 
@@ -21,8 +21,8 @@ struct Placing {
 }
 
 /// The same for all groups of one number of tiles on one size.
-pub struct Layout {
-    pub grid: Grid,
+pub struct TableLayout {
+    pub grid: Adjacency,
     pub tiles: usize,
     /// Those of colour 0 come first.
     pub zones: Vec<Zone>,
@@ -44,11 +44,11 @@ fn halves(occupied: Cells, is_large: bool) -> (usize, usize) {
     (bits % (1 << split), (bits >> split) % (2 << split))
 }
 
-impl Layout {
+impl TableLayout {
     /// Nothing, if a table would have more bits than a `u32` can number.
     #[expect(clippy::large_stack_arrays, reason = "behind a pointer they would cost each look-up a read")]
     pub fn new(size: Size, tiles: usize) -> Option<Self> {
-        let (grid, zone_bits) = (Grid::new(size), (factorial(tiles) as usize).next_multiple_of(64));
+        let (grid, zone_bits) = (Adjacency::new(size), (factorial(tiles) as usize).next_multiple_of(64));
         let all: Vec<_> = sets(tiles).take_while(|&occupied| occupied <= grid.all).collect();
         let (mut low, mut high, mut placings) = ([0; _], [u32::MAX; _], zeroed::<Placing>(all.len()));
         for (place, &occupied) in (0..).zip(&all) {

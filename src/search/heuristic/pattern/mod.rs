@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 pub use cache::{CACHE_VARIABLE, Cache};
-pub use cells::{Cells, Grid, Mirror, members};
+pub use cells::{Adjacency, Cells, Mirror, members};
 use partition::Partitions;
 pub use shelf::Shelf;
 use table::Pattern;

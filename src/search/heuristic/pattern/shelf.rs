@@ -8,8 +8,8 @@ use bytesize::ByteSize;
 
 use super::build;
 use super::cache::Cache;
-use super::layout::Layout;
-use super::table::{Entries, Pattern, Table};
+use super::layout::TableLayout;
+use super::table::{Entries, Pattern, PatternTable};
 use crate::progress::Progress;
 use crate::puzzle::{Size, factorial};
 use crate::search::{Budget, Limits, StopFlag};
@@ -17,8 +17,8 @@ use crate::search::{Budget, Limits, StopFlag};
 #[derive(Default)]
 pub struct Shelf {
     cache: Option<Cache>,
-    layouts: HashMap<(Size, usize), Arc<Layout>>,
-    tables: HashMap<Pattern, Arc<Table>>,
+    layouts: HashMap<(Size, usize), Arc<TableLayout>>,
+    tables: HashMap<Pattern, Arc<PatternTable>>,
 }
 
 impl Shelf {
@@ -26,18 +26,18 @@ impl Shelf {
         Self { cache: Some(cache), ..Self::default() }
     }
 
-    pub(super) fn layout(&mut self, pattern: Pattern) -> Result<Arc<Layout>> {
+    pub(super) fn layout(&mut self, pattern: Pattern) -> Result<Arc<TableLayout>> {
         let (size, tiles) = (pattern.size, pattern.tiles());
         if let Some(known) = self.layouts.get(&(size, tiles)) {
             return Ok(known.clone());
         }
         let too_large = || format!("a table of {tiles} tiles on {size} is beyond 512 MiB");
-        let layout = Arc::new(Layout::new(size, tiles).with_context(too_large)?);
+        let layout = Arc::new(TableLayout::new(size, tiles).with_context(too_large)?);
         self.layouts.insert((size, tiles), layout.clone());
         Ok(layout)
     }
 
-    pub(super) fn table(&mut self, pattern: Pattern, progress: &dyn Progress) -> Result<Arc<Table>> {
+    pub(super) fn table(&mut self, pattern: Pattern, progress: &dyn Progress) -> Result<Arc<PatternTable>> {
         if let Some(known) = self.tables.get(&pattern) {
             return Ok(known.clone());
         }
@@ -56,7 +56,7 @@ impl Shelf {
             }
             None => build()?,
         };
-        let table = Arc::new(Table { layout, homes: pattern.homes, entries });
+        let table = Arc::new(PatternTable { layout, homes: pattern.homes, entries });
         self.tables.insert(pattern, table.clone());
         Ok(table)
     }

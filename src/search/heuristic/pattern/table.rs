@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::cells::{Cells, Grid, Mirror, members};
-use super::layout::{self, Layout, Zone};
+use super::cells::{Adjacency, Cells, Mirror, members};
+use super::layout::{self, TableLayout, Zone};
 use crate::puzzle::{MAX_CELLS, Size};
 
 /// All that decides a table's contents.
@@ -22,7 +22,7 @@ pub struct Pattern {
 impl Pattern {
     /// A group's pattern in the mirror that makes it least, so that symmetric groups share a table.
     pub fn least(size: Size, homes: Cells, blank: usize) -> (Self, Mirror) {
-        let region = Grid::new(size).region(homes, blank);
+        let region = Adjacency::new(size).region(homes, blank);
         let image = |mirror: Mirror| {
             (
                 Self {
@@ -45,8 +45,8 @@ impl Pattern {
     }
 }
 
-pub struct Table {
-    pub layout: Arc<Layout>,
+pub struct PatternTable {
+    pub layout: Arc<TableLayout>,
     pub homes: Cells,
     pub entries: Entries,
 }
@@ -57,7 +57,7 @@ pub struct Entries {
     pub distances: Box<[u8]>,
 }
 
-impl Table {
+impl PatternTable {
     /// The second lowest bit of a state's distance.
     #[inline(always)]
     pub fn get(&self, bit: usize) -> u8 {

@@ -9,8 +9,8 @@ use anyhow::Result;
 use smallvec::SmallVec;
 
 use super::cells::{Cells, Mirror, members};
-use super::layout::{self, Layout};
-use super::table::{Pattern, Table};
+use super::layout::{self, TableLayout};
+use super::table::{Pattern, PatternTable};
 use crate::puzzle::{Board, MAX_CELLS, Size};
 use crate::search::heuristic::{Slide, TILE_VALUES};
 use crate::search::kernel::memory::prefetch_at;
@@ -32,7 +32,7 @@ pub struct Reading<const GROUPS: usize> {
 /// All that the move of one tile needs.
 #[derive(Clone)]
 #[repr(C, align(64))]
-struct Member<const GROUPS: usize> {
+struct Mover<const GROUPS: usize> {
     /// By tile: what it adds to the group's order that this one passes it.
     passing: [i32; TILE_VALUES],
     /// All ones at its group's state. Some processors hold every read back until they know where earlier writes go,
@@ -42,8 +42,8 @@ struct Member<const GROUPS: usize> {
     /// The lowest bit of the group's distance.
     one: u64,
     images: Arc<[Image; Step::MOVES]>,
-    layout: Arc<Layout>,
-    table: Arc<Table>,
+    layout: Arc<TableLayout>,
+    table: Arc<PatternTable>,
 }
 
 /// A step as it looks in a group's mirror.
@@ -68,7 +68,7 @@ struct Group {
 
 pub struct View<const GROUPS: usize> {
     /// By tile. The blank is a copy of some tile, and is never looked up.
-    members: Box<[Member<GROUPS>; TILE_VALUES]>,
+    members: Box<[Mover<GROUPS>; TILE_VALUES]>,
     groups: Vec<Group>,
 }
 
@@ -90,7 +90,7 @@ impl<const GROUPS: usize> View<GROUPS> {
     pub(super) fn new(
         goal: Board,
         partition: &[Cells],
-        mut table: impl FnMut(Pattern) -> Result<Arc<Table>>,
+        mut table: impl FnMut(Pattern) -> Result<Arc<PatternTable>>,
     ) -> Result<Self> {
         let (size, mut groups, mut by_tile) = (goal.size(), Vec::new(), vec![None; TILE_VALUES]);
         for (group, &homes) in partition.iter().enumerate() {
@@ -107,7 +107,7 @@ impl<const GROUPS: usize> View<GROUPS> {
                 let mask = std::array::from_fn(|other| if other == group { u64::MAX } else { 0 });
                 let (images, layout, table) = (images.clone(), table.layout.clone(), table.clone());
                 by_tile[tile] =
-                    Some(Member { passing, mask, group, one: 1 << (8 * group), images, layout, table });
+                    Some(Mover { passing, mask, group, one: 1 << (8 * group), images, layout, table });
             }
             groups.push(Group { tiles, cells: (0..size.cells()).map(|cell| mirror.image(cell)).collect() });
         }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
-use super::{Context, judge, options};
-use crate::dataset::{Format, LINES, Reply};
+use crate::cli::{Context, options};
+use crate::dataset::{Format, LINES};
 use crate::program::Program;
 use crate::puzzle::Promise;
 use crate::run::Entrant;
@@ -92,13 +92,14 @@ impl ProgramOptions {
                     .map(OsString::from)
                     .collect(),
                 time_limit: limits.time().unwrap_or(TIME_LIMIT),
-                memory_limit: limits.memory_bytes.unwrap_or(judge::MEMORY_LIMIT),
+                memory_limit: limits.memory_bytes.unwrap_or(options::PROGRAM_MEMORY),
                 stop: context.stop.clone(),
             };
             let promise = self.promise(name).unwrap_or(format.promise);
-            match format.reply {
-                Reply::Line => Ok(Entrant::lines(name, promise, program)),
-                _ => Entrant::batches(name, promise, program, format, &context.setup),
+            if format.is_lines() {
+                Ok(Entrant::lines(name, promise, program))
+            } else {
+                Entrant::batches(name, promise, program, format, &context.setup)
             }
         };
         self.programs.iter().map(entrant).collect()

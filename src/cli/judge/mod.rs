@@ -1,25 +1,23 @@
+mod wording;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
-use bytesize::ByteSize;
 use clap::Args;
+use wording::{describe, explain, failures_by_kind, spent};
 
 use super::{Context, Exit, options};
-use crate::check::Outcome;
-use crate::dataset::{Depths, Format, Reply, printable};
+use crate::dataset::{Depths, Format, printable};
 use crate::disk;
-use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement, Reach, Shrinking, Survey};
-use crate::program::{self, Program, Usage, command_line};
+use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement};
+use crate::program::{self, Program, command_line};
 use crate::puzzle::{Board, Goal, Promise, Size};
-use crate::report::Grid;
-use crate::search::Limit;
 use crate::store::Folder;
-use crate::units::{count, counted, figures, time};
+use crate::units::{count, counted};
 
-pub const MEMORY_LIMIT: u64 = 2 << 30;
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
 
 /// Test a program in any language in the `lines` format or a judge's, and shrink its first failure.
@@ -94,7 +92,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let program = Program {
         command: arguments.command.clone(),
         time_limit: arguments.time_limit,
-        memory_limit: arguments.memory_limit.unwrap_or(MEMORY_LIMIT),
+        memory_limit: arguments.memory_limit.unwrap_or(options::PROGRAM_MEMORY),
         stop: context.stop.clone(),
     };
     let shortest = (arguments.shortest && !format.promise.is_optimal()).then_some(Promise::Shortest);
@@ -158,86 +156,17 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     }
     console.say(&format!(
         "The most that one {} took: {}.",
-        if format.reply == Reply::Line { "case" } else { "process" },
+        if format.is_lines() { "case" } else { "process" },
         spent(usage)
     ))?;
     Ok(Exit::Success)
-}
-
-fn explain(example: &Counterexample, tried: u64) -> String {
-    let Counterexample { cases, failing, failure, shrinking, process, .. } = example;
-    let len = counted(cases.len() as u64, "case");
-    let shrunk = match shrinking {
-        Shrinking::Finished { .. } if example.is_too_slow => {
-            format!(
-                "It needs too long for these {len} together, but not for either half of them: no one case is to blame."
-            )
-        }
-        Shrinking::Finished { passes_alone: true } => format!(
-            "The smallest failing input has {len}. Case {} passes alone: look for state that one case leaves for the next.",
-            failing + 1
-        ),
-        Shrinking::Finished { passes_alone: false } => format!("The smallest failing input has {len}."),
-        Shrinking::OutOfTime => format!("Shrinking ran out of time at {len}; --shrink-time gives it more."),
-        Shrinking::Interrupted => format!("Shrinking was interrupted at {len}."),
-        Shrinking::NotRepeatable if failure.outcome == Outcome::Limit(Limit::Time) => {
-            format!("The same {len} passed when given again: the program is close to the limit.")
-        }
-        Shrinking::NotRepeatable => {
-            format!(
-                "The same {len} passed when given again, as actual.txt shows: the program is not deterministic."
-            )
-        }
-    };
-    let mut lines =
-        vec![format!("FAILED {}, within the first {}", failure.headline(), counted(tried, "case")), shrunk];
-    if failure.outcome == Outcome::Limit(Limit::Time) && *shrinking != Shrinking::NotRepeatable {
-        let answered = process.as_ref().map_or(*failing, |process| process.answered);
-        let usage =
-            process.as_ref().map(|process| format!(", after {}", spent(process.usage))).unwrap_or_default();
-        lines.push(format!("It had printed answers to {answered} of {len} when it was stopped{usage}."));
-    }
-    if !example.is_too_slow {
-        let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
-        lines.push(String::new());
-        lines.extend(company.map(|(place, case)| format!("case {}: {case}", place + 1)));
-        lines.push(format!("case {} fails:\n{failure}", failing + 1));
-    }
-    lines.join("\n")
-}
-
-fn describe(Reach { distinct, all, time_for_all }: &Reach) -> String {
-    let (share, seconds) = (figures(100.0 * *distinct as f64 / *all as f64), time_for_all.as_secs().max(1));
-    // Two figures are all that such a forecast is good for.
-    let unit = [3600, 60].into_iter().find(|unit| seconds >= 5 * unit).unwrap_or(1);
-    let wait = humantime::format_duration(Duration::from_secs(seconds.next_multiple_of(unit)));
-    format!("That is {share}% of all {} cases, and --all would take about {wait}.", count(*all))
-}
-
-fn failures_by_kind(survey: &Survey) -> Grid {
-    let rows = survey.kinds.iter().map(|(headline, kind)| {
-        vec![headline.clone(), count(kind.count), kind.shallowest.record.instance.to_string()]
-    });
-    let failed = survey.kinds.values().map(|kind| kind.count).sum();
-    let notes = vec![format!("{} of {} failed.", count(failed), counted(survey.cases, "case"))];
-    Grid { notes, ..Grid::new(["failure", "cases", "the shallowest"], rows) }
-}
-
-fn spent(usage: Usage) -> String {
-    let [wall, cpu] = [usage.wall, usage.cpu].map(|duration| time(duration.as_nanos() as f64));
-    let memory = if usage.peak_bytes > 0 {
-        format!(" and {} of memory", ByteSize(usage.peak_bytes))
-    } else {
-        String::new()
-    };
-    format!("{wall}, with {cpu} of CPU time{memory}")
 }
 
 impl Arguments {
     /// The format with the size that was asked for, and the goal that all cases are to have.
     fn format(&self) -> Result<(Format, Option<Board>)> {
         let mut format = self.format;
-        if format.reply == Reply::Line {
+        if format.is_lines() {
             format.size = options::size_of(self.size, self.goal.as_ref())?;
         }
         options::check_format(&format, self.size, self.goal.as_ref())?;
@@ -269,7 +198,7 @@ impl Arguments {
             seed.to_string(),
         ];
         words.extend(if self.all { vec!["--all".into()] } else { vec!["--count".into(), cases.to_string()] });
-        let size = self.size.or(goal.map(Board::size)).filter(|_| self.format.reply == Reply::Line);
+        let size = self.size.or(goal.map(Board::size)).filter(|_| self.format.is_lines());
         words.extend(size.iter().flat_map(|size| ["--size".into(), size.to_string()]));
         words.extend(
             goal.iter().filter(|_| self.goal.is_some()).flat_map(|goal| ["--goal".into(), goal.to_string()]),
