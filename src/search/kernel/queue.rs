@@ -112,24 +112,23 @@ impl<W: Word> Queue<W> {
         meter: &mut Meter,
         mut visit: impl FnMut(Reached<W>, usize) -> Visit,
     ) -> Option<Reached<W>> {
-        let mut len = self.nodes.len();
-        self.nodes.extend_from_slice(&self.successors);
-        let nodes = self.nodes.as_mut_slice();
-        for (tried, &child) in self.successors.iter().enumerate() {
-            let Visit { new, target } = visit(child, child.parent as usize - self.layer_start);
-            // Writing every child and keeping the new ones avoids a branch that cannot be predicted.
-            nodes[len] = child;
-            len += usize::from(new);
-            if target {
-                self.nodes.truncate(len);
-                meter.count(child.parent as usize + 1 - self.batch.start, tried + 1);
+        for (number, group) in self.successors.chunks(Chosen::MOST).enumerate() {
+            let mut are_new = Chosen::default();
+            let found = group.iter().enumerate().position(|(place, &child)| {
+                let Visit { new, target } = visit(child, child.parent as usize - self.layer_start);
+                are_new.set(place, new);
+                target
+            });
+            self.nodes.extend(are_new.places().map(|place| group[place]));
+            if let Some(place) = found {
+                let child = group[place];
+                meter.count(child.parent as usize + 1 - self.batch.start, number * Chosen::MOST + place + 1);
                 return Some(child);
             }
         }
-        self.nodes.truncate(len);
         meter.count(self.batch.len(), self.successors.len());
         if self.batch.end == self.layer_end {
-            (self.layer_start, self.layer_end) = (self.layer_end, len);
+            (self.layer_start, self.layer_end) = (self.layer_end, self.nodes.len());
             self.depth += 1;
         }
         None
@@ -153,5 +152,27 @@ impl<W: Word> Queue<W> {
         let ancestors = std::iter::successors(Some(node), |node| Some(self.nodes[node.parent as usize]));
         let steps = ancestors.map(|node| node.step).take_while(|step| !step.is_start());
         steps.map(Step::direction).collect::<Path>().reversed()
+    }
+}
+
+/// Some places in a group, a bit each. Choosing one takes no branch, which the processor would guess wrong.
+#[derive(Default)]
+struct Chosen(u64);
+
+impl Chosen {
+    const MOST: usize = 64;
+
+    #[inline(always)]
+    fn set(&mut self, place: usize, is_chosen: bool) {
+        self.0 |= u64::from(is_chosen) << place;
+    }
+
+    #[inline(always)]
+    fn places(mut self) -> impl Iterator<Item = usize> {
+        (0..self.0.count_ones()).map(move |_| {
+            let place = self.0.trailing_zeros() as usize;
+            self.0 &= self.0 - 1;
+            place
+        })
     }
 }

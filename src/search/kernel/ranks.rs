@@ -3,13 +3,16 @@
 //! The digits of the front half follow from the front half alone, and those of the back half from the order
 //! within the back half.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::puzzle::{factorial, prefix_rank};
 
+#[derive(Clone)]
 pub struct RankTable {
-    front: Box<[u32]>,
-    back: Box<[u8]>,
+    front: Arc<[u32]>,
+    back: Arc<[u8]>,
     front_bits: usize,
 }
 
@@ -20,17 +23,17 @@ impl RankTable {
         assert!(cells <= Self::MAX_CELLS);
         let (front_cells, back_cells) = (cells / 2, cells.div_ceil(2));
         let place = |tiles: &[u8]| tiles.iter().rev().fold(0, |word, &tile| word << 4 | usize::from(tile));
-        let mut front = vec![0; 1 << (4 * front_cells)].into_boxed_slice();
+        let mut front = vec![0; 1 << (4 * front_cells)];
         for_each_arrangement(&mut Vec::new(), front_cells, cells, &mut |tiles| {
             front[place(tiles)] = (prefix_rank(tiles, cells) * factorial(back_cells)) as u32;
         });
-        let mut back = vec![0; 1 << (4 * back_cells)].into_boxed_slice();
+        let mut back = vec![0; 1 << (4 * back_cells)];
         for_each_arrangement(&mut Vec::new(), back_cells, cells, &mut |tiles| {
             let order: SmallVec<[_; 8]> =
                 tiles.iter().map(|tile| tiles.iter().filter(|&other| other < tile).count() as u8).collect();
             back[place(tiles)] = prefix_rank(&order, back_cells) as u8;
         });
-        Self { front, back, front_bits: 4 * front_cells }
+        Self { front: front.into(), back: back.into(), front_bits: 4 * front_cells }
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! The three ways in which breadth-first search can remember boards.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::board_map::BoardMap;
 use super::ranks::RankTable;
@@ -78,14 +77,14 @@ impl<W: Word> Visited<W> for HashedSet<W> {
 /// One bit for every board that there is, at the board's Cantor rank.
 #[derive(Clone)]
 pub struct CantorSet {
-    ranks: Arc<RankTable>,
+    ranks: RankTable,
     bits: Box<[u64]>,
 }
 
 impl CantorSet {
     pub fn new(size: Size) -> Self {
         let words = factorial(size.cells()).div_ceil(64) as usize;
-        Self { ranks: Arc::new(RankTable::new(size.cells())), bits: vec![0; words].into() }
+        Self { ranks: RankTable::new(size.cells()), bits: vec![0; words].into() }
     }
 }
 
