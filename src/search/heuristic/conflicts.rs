@@ -7,53 +7,69 @@
 
 use super::{Heuristic, Manhattan, Slide, TILE_VALUES};
 use crate::puzzle::{Board, MAX_CELLS};
+use crate::search::kernel::memory::boxed;
+use crate::search::kernel::step::Step;
 
 /// Lines of up to this many cells are looked up in a table.
-const SHORT: usize = 4;
+const SHORT: usize = 5;
 /// A short line's key has a digit for each cell: 0, or 1 more than the place of its tile's home.
 const BASE: usize = SHORT + 1;
+const KEYS: usize = BASE.pow(SHORT as u32).next_power_of_two();
 
 /// [`Manhattan`] distance, plus two moves for each tile that has to leave its home row or column.
 pub struct LinearConflicts {
     manhattan: Manhattan,
     lines: Vec<Line>,
     /// By tile: its home column, which horizontal moves cross, and its home row, which vertical ones do.
-    home_lines: [[u8; 2]; MAX_CELLS],
-    /// By key: the moves to add for a line. Only where every line is short.
-    penalties: Option<[u8; BASE.pow(SHORT as u32)]>,
+    home_lines: [[usize; 2]; MAX_CELLS],
+    /// Only where every line is short.
+    tables: Option<Box<Tables>>,
 }
 
 struct Line {
     cells: Vec<usize>,
     /// By tile: 1 more than the place of its home along this line, or 0 if its home is elsewhere.
-    digits: [u8; MAX_CELLS],
-    /// Where the bits of the first cells are, with their weights in the key; a weight is 0 beyond the line's end.
-    key_cells: [(u8, u8); SHORT],
-    /// By cell: its weight in the key, or 0 outside the line.
-    weights: [u8; TILE_VALUES],
+    digits: [usize; MAX_CELLS],
+}
+
+/// What a move does to the penalty of the moved tile's home line, by a few look-ups and no loop.
+///
+/// A spot is a cell as a part of its column or its row: where its bits are, plus 128 in a row.
+struct Tables {
+    /// By step, then tile.
+    crossings: Box<[[Crossing; TILE_VALUES]; Step::MOVES]>,
+    /// By spot, then tile: what the tile adds to the line's key there.
+    shares: Box<[[u16; TILE_VALUES]; 256]>,
+    /// By key.
+    penalties: [u8; KEYS],
+    has_five_in_line: bool,
+}
+
+/// A tile's move into its home line or out of it. For any other move it is all zeros.
+#[derive(Clone, Copy, Default)]
+struct Crossing {
+    /// The spots of the line's other cells, filled up with the blank's.
+    others: [u8; SHORT - 1],
+    /// The tile's share of the line's key before the move, and after it.
+    shares: [u16; 2],
 }
 
 impl Line {
     fn new(goal: Board, cells: Vec<usize>) -> Self {
-        let (mut digits, mut key_cells, mut weights) = ([0; MAX_CELLS], [(0, 0); SHORT], [0; TILE_VALUES]);
-        for (place, &cell) in cells.iter().enumerate() {
-            digits[usize::from(goal.tile(cell))] = place as u8 + 1;
-            if place < SHORT {
-                weights[cell] = BASE.pow(place as u32) as u8;
-                key_cells[place] = (Slide::bits_of(cell, goal.size()), weights[cell]);
-            }
-        }
+        let mut digits = [0; MAX_CELLS];
+        (1..).zip(&cells).for_each(|(digit, &cell)| digits[usize::from(goal.tile(cell))] = digit);
         digits[0] = 0;
-        Self { cells, digits, key_cells, weights }
-    }
-
-    #[inline(always)]
-    fn digit(&self, tile: u8) -> usize {
-        self.digits[usize::from(tile)].into()
+        Self { cells, digits }
     }
 
     fn penalty(&self, board: Board) -> u8 {
-        penalty(self.cells.iter().map(|&cell| self.digit(board.tile(cell))))
+        penalty(self.cells.iter().map(|&cell| self.digits[usize::from(board.tile(cell))]))
+    }
+
+    /// What a tile in a cell adds to the key.
+    fn share(&self, cell: usize, tile: usize) -> u16 {
+        let place = self.cells.iter().position(|&own| own == cell);
+        place.map_or(0, |place| self.digits[tile] * BASE.pow(place as u32)) as u16
     }
 }
 
@@ -70,6 +86,45 @@ fn penalty(digits: impl Iterator<Item = usize>) -> u8 {
     2 * leavers
 }
 
+impl Tables {
+    fn new(goal: Board, lines: &[Line], home_lines: &[[usize; 2]]) -> Self {
+        let (size, tiles) = (goal.size(), 1..goal.size().cells());
+        let mut crossings = boxed([Crossing::default(); TILE_VALUES]);
+        let mut shares = boxed([0; TILE_VALUES]);
+        for (to, step) in Step::all(size) {
+            let (from, axis) = (step.blank(), usize::from(step.direction().is_vertical()));
+            let spot = |cell| Slide::bits_of(cell, size) + 128 * axis as u8;
+            for tile in tiles.clone() {
+                let line = &lines[home_lines[tile][axis]];
+                let mut others = line.cells.iter().copied().filter(|&cell| cell != from && cell != to);
+                shares[usize::from(spot(to))][tile] = line.share(to, tile);
+                if line.cells.contains(&from) || line.cells.contains(&to) {
+                    crossings[step.index()][tile] = Crossing {
+                        others: [(); SHORT - 1].map(|()| spot(others.next().unwrap_or(from))),
+                        shares: [from, to].map(|cell| line.share(cell, tile)),
+                    };
+                }
+            }
+        }
+        let digits = |key: usize| (0..SHORT as u32).map(move |place| key / BASE.pow(place) % BASE);
+        Self {
+            crossings,
+            shares,
+            penalties: std::array::from_fn(|key| penalty(digits(key))),
+            has_five_in_line: size.rows().max(size.columns()) == SHORT,
+        }
+    }
+
+    #[inline(always)]
+    fn update(&self, estimate: u8, slide: Slide) -> u8 {
+        let Crossing { others, shares: own } = &self.crossings[slide.step.index() % Step::MOVES][usize::from(slide.tile())];
+        let share = |spot: u8| self.shares[usize::from(spot)][usize::from(slide.tile_at(spot))];
+        let key = share(others[0]) + share(others[1]) + share(others[2]) + if self.has_five_in_line { share(others[3]) } else { 0 };
+        let [before, after] = own.map(|own| self.penalties[usize::from(key + own) % KEYS]);
+        estimate + after - before
+    }
+}
+
 impl Heuristic for LinearConflicts {
     const CONSISTENT: bool = true;
     const MAX_CELLS: usize = MAX_CELLS;
@@ -81,12 +136,10 @@ impl Heuristic for LinearConflicts {
             (0..size.columns()).map(|column| cells().filter(|&cell| size.column(cell) == column).collect());
         let rows = (0..size.rows()).map(|row| cells().filter(|&cell| size.row(cell) == row).collect());
         let lines: Vec<_> = columns.chain(rows).map(|cells| Line::new(goal, cells)).collect();
-        let home_lines =
-            goal.homes().map(|home| [size.column(home) as u8, (size.columns() + size.row(home)) as u8]);
-        let digits = |key: usize| (0..SHORT as u32).map(move |place| key / BASE.pow(place) % BASE);
+        let home_lines = goal.homes().map(|home| [size.column(home), size.columns() + size.row(home)]);
         let all_short = lines.iter().all(|line| line.cells.len() <= SHORT);
-        let penalties = all_short.then(|| std::array::from_fn(|key| penalty(digits(key))));
-        Self { manhattan: Manhattan::new(goal), lines, home_lines, penalties }
+        let tables = all_short.then(|| Box::new(Tables::new(goal, &lines, &home_lines)));
+        Self { manhattan: Manhattan::new(goal), lines, home_lines, tables }
     }
 
     fn estimate(&self, board: Board) -> u8 {
@@ -96,22 +149,13 @@ impl Heuristic for LinearConflicts {
     /// A move keeps the order along its own direction. Of the lines across it, only the tile's home counts.
     #[inline(always)]
     fn update(&self, before: u8, slide: Slide) -> u8 {
-        let tile = usize::from(slide.tile());
-        let line =
-            &self.lines[usize::from(self.home_lines[tile][usize::from(slide.direction().is_vertical())])];
         let estimate = self.manhattan.update(before, slide);
-        let Some(penalties) = &self.penalties else {
-            let board = slide.board();
-            return estimate + line.penalty(board) - line.penalty(board.swap(slide.from(), slide.to()));
-        };
-        let key: usize = line
-            .key_cells
-            .iter()
-            .map(|&(bits, weight)| line.digit(slide.tile_at(bits)) * usize::from(weight))
-            .sum();
-        let share =
-            |cell: usize| usize::from(line.digits[tile]) * usize::from(line.weights[cell % TILE_VALUES]);
-        estimate + penalties[key] - penalties[key + share(slide.from()) - share(slide.to())]
+        if let Some(tables) = &self.tables {
+            return tables.update(estimate, slide);
+        }
+        let axis = usize::from(slide.direction().is_vertical());
+        let (line, board) = (&self.lines[self.home_lines[usize::from(slide.tile())][axis]], slide.board());
+        estimate + line.penalty(board) - line.penalty(board.swap(slide.from(), slide.to()))
     }
 }
 

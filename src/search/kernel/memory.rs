@@ -37,6 +37,11 @@ pub fn zeroed<T: Copy + Default>(len: usize) -> Box<[T]> {
     table.into_boxed_slice()
 }
 
+/// An array that is never on the stack.
+pub fn boxed<T: Clone, const LEN: usize>(item: T) -> Box<[T; LEN]> {
+    vec![item; LEN].try_into().unwrap_or_else(|_| unreachable!("it has that length"))
+}
+
 /// With ordinary pages, a large table costs a fault for every 4 KiB and a page walk for every look-up.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "docs/performance.md measures what it gains")]

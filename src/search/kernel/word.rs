@@ -42,10 +42,10 @@ pub trait Word:
         Board::from_parts(size, tiles, blank)
     }
 
-    /// The tile whose bits begin at `shift`.
+    /// The tile whose bits begin at `shift`, modulo the word's length.
     #[inline(always)]
     fn tile_at(self, shift: u8) -> u8 {
-        (self >> usize::from(shift)).as_() as u8 & ((1 << Self::CELL_BITS) - 1)
+        (self >> (usize::from(shift) % (8 * size_of::<Self>()))).as_() as u8 & ((1 << Self::CELL_BITS) - 1)
     }
 }
 
