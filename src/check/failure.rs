@@ -122,7 +122,8 @@ impl fmt::Display for Failure {
         let width = self.against.as_ref().map_or(0, |(name, _)| name.len()).max(self.source.name.len()) + 1;
         writeln!(f, "  {:width$} {}", format!("{}:", self.source.name), self.outcome)?;
         if let Some((name, claim)) = &self.against {
-            writeln!(f, "  {:width$} {claim}", format!("{name}:"))?;
+            let gloss = if claim.length() == Some(0) { " moves: the start is the goal" } else { "" };
+            writeln!(f, "  {:width$} {claim}{gloss}", format!("{name}:"))?;
             let paths = self.outcome.claim().and_then(Claim::path).zip(claim.path());
             if let Some(line) = paths.and_then(|paths| difference([&self.source.name, name], paths.into())) {
                 writeln!(f, "  {line}")?;

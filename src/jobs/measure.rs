@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::check::{Failure, Outcome, Verdict};
+use crate::check::{Failure, Status, Verdict};
 use crate::dataset::{Dataset, Label, Record};
 use crate::puzzle::Board;
 use crate::run::{Checked, Entrant, Pipeline, Policy, Sink, Unwritten};
@@ -55,8 +55,13 @@ impl Plan<'_> {
         };
         // From here on the folder can be resumed.
         folder.save(&manifest)?;
-        let mut records = self.records();
-        let (done, total) = (folder.continue_rows(&manifest, &mut records)?, manifest.instances());
+        let (mut records, mut explained) = (self.records(), Explained::nothing(&manifest));
+        let done = folder.continue_rows(&manifest, &mut records, |rows| {
+            rows.iter()
+                .enumerate()
+                .for_each(|(entrant, row)| _ = explained.add(entrant, row.status, row.verdict));
+        })?;
+        let total = manifest.instances();
         if manifest.finished && done == total {
             return Ok(manifest);
         }
@@ -67,16 +72,9 @@ impl Plan<'_> {
         setup.progress.begin("solving", (total - done) * (self.entrants.len() * self.repeats) as u64);
         let (policy, goals) = (Policy::Timing { repeats: self.repeats }, &goals(self.datasets));
         let pipeline = Pipeline { entrants: self.entrants, policy, goals, setup, stop: &self.budget.stop };
-        let is_program = manifest.entrants.iter().map(|profile| profile.program.is_some()).collect();
         let restored = folder.checkpoint();
-        let mut recorder = Recorder {
-            plan: self,
-            format_version: manifest.format_version,
-            folder,
-            done,
-            kinds: Vec::new(),
-            is_program,
-        };
+        let mut recorder =
+            Recorder { plan: self, format_version: manifest.format_version, folder, done, explained };
         let seen = pipeline.resume(records, done, restored, &mut recorder)?;
         let done = recorder.done;
 
@@ -174,27 +172,40 @@ fn resumable(earlier: Manifest, now: &Manifest) -> Result<Manifest> {
     Ok(earlier)
 }
 
+/// The kinds of failure that have been explained.
+struct Explained {
+    /// By entrant.
+    is_program: Vec<bool>,
+    /// Each verdict with its entrant, unless the dataset is in doubt.
+    kinds: Vec<(Verdict, Option<usize>)>,
+}
+
+impl Explained {
+    fn nothing(run: &Manifest) -> Self {
+        Self {
+            is_program: run.entrants.iter().map(|profile| profile.program.is_some()).collect(),
+            kinds: Vec::new(),
+        }
+    }
+
+    /// Says whether this is the first failure of its kind. A program that is stopped by a limit counts as one.
+    #[inline]
+    fn add(&mut self, entrant: usize, status: Status, verdict: Verdict) -> bool {
+        let is_stopped = status == Status::Limit && self.is_program[entrant];
+        let kind = (verdict, Some(entrant).filter(|_| verdict.blames_solver() || !verdict.fails()));
+        let is_news = (verdict.fails() || is_stopped) && !self.kinds.contains(&kind);
+        self.kinds.extend(is_news.then_some(kind));
+        is_news
+    }
+}
+
 /// Writes the rows, and passes the first failures on.
 struct Recorder<'a> {
     plan: &'a Plan<'a>,
     format_version: u32,
     folder: &'a mut Folder,
     done: u64,
-    /// By entrant.
-    is_program: Vec<bool>,
-    /// The verdicts that have been explained, each with the entrant unless the dataset is in doubt.
-    kinds: Vec<(Verdict, Option<usize>)>,
-}
-
-impl Recorder<'_> {
-    /// Whether this is the first failure of its kind. A program that is stopped by a limit counts as one.
-    fn is_news(&mut self, entrant: usize, outcome: &Outcome, verdict: Verdict) -> bool {
-        let is_stopped = || outcome.is_cut_off() && self.is_program[entrant];
-        let kind = (verdict, Some(entrant).filter(|_| verdict.blames_solver() || !verdict.fails()));
-        let is_news = (verdict.fails() || is_stopped()) && !self.kinds.contains(&kind);
-        self.kinds.extend(is_news.then_some(kind));
-        is_news
-    }
+    explained: Explained,
 }
 
 impl Sink for Recorder<'_> {
@@ -205,7 +216,7 @@ impl Sink for Recorder<'_> {
             let (dataset, evidence) = (plan.dataset_at(checked.place()), &checked.evidence);
             let attempts = plan.entrants.iter().enumerate().map(|(number, entrant)| {
                 let (attempt, verdict) = checked.attempt(number);
-                if self.is_news(number, &attempt.outcome, verdict) {
+                if self.explained.add(number, attempt.outcome.status(), verdict) {
                     let (failure, batch) =
                         (evidence.failure(&entrant.source, &attempt.outcome), checked.batch(number).0);
                     findings.push(Finding { dataset: dataset.clone(), failure, batch: batch.to_vec() });

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::manifest::MANIFEST;
 use super::row::{RESULTS, header};
-use super::{Manifest, Rows};
+use super::{Manifest, Row, Rows};
 use crate::dataset::Record;
 use crate::disk;
 
@@ -70,10 +70,11 @@ impl Folder {
             Err(TryLockError::Error(_)) => !had_results || (resume && results.metadata()?.len() == 0),
         };
         let is_new = is_unused && !has(&MANIFEST);
-        ensure!(
-            is_new || resume,
-            "{shown} already holds a run: choose another --out, or finish that run with --resume"
-        );
+        if !is_new && !resume {
+            let is_unfinished = Manifest::load(path).is_ok_and(|run| !run.finished);
+            let remedy = if is_unfinished { "finish that run with --resume" } else { "remove that folder" };
+            bail!("{shown} already holds a run: choose another --out, or {remedy}");
+        }
         ensure!(is_new || has(&MANIFEST), "{shown} has no {MANIFEST}, so its run cannot be resumed");
         Ok(Self { path: path.to_owned(), results, is_new })
     }
@@ -98,11 +99,12 @@ impl Folder {
     }
 
     /// Goes on after the last instance that has all its rows, and returns how many there are. They must be
-    /// the first of `records`, which is left at the next.
+    /// the first of `records`, which is left at the next. `keep` hears of the rows of each.
     pub fn continue_rows(
         &mut self,
         run: &Manifest,
         records: &mut impl Iterator<Item = Result<Record>>,
+        mut keep: impl FnMut(&[Row]),
     ) -> Result<u64> {
         let (shown, header) = (self.path.join(RESULTS), header(run.format_version));
         let mut file = BufReader::with_capacity(1 << 16, self.reopen()?);
@@ -131,6 +133,7 @@ impl Folder {
                     group[0].line(),
                     shown.display()
                 );
+                keep(group);
                 done += 1;
             }
         }

@@ -15,7 +15,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     // Checked before anything is written, so that a refusal leaves no half of a run behind.
     copy_rows(&runs, &join, |_| Ok(()))?;
     let mut folder = Folder::claim(out, false)?;
-    folder.continue_rows(&merged, &mut std::iter::empty())?;
+    folder.continue_rows(&merged, &mut std::iter::empty(), |_| ())?;
     folder.save(&merged)?;
     copy_rows(&runs, &join, |rows| folder.append(&rows.into_bytes()))?;
     folder.save(&Manifest { finished: true, ..merged })

@@ -120,6 +120,13 @@ fn more_than_one_percent_more_nodes_fail() {
 }
 
 #[test]
+fn a_counter_that_falls_silent_fails() {
+    let sandbox = scaled(EXPANDED, 0);
+    sandbox.run(1, "compare old new").has("bfs-hash no longer counts the boards that it expands");
+    sandbox.run(0, "compare new old");
+}
+
+#[test]
 fn time_fails_only_when_asked_and_only_when_the_machine_cannot_explain_it() {
     // Each instance twice, which makes enough for an interval.
     let scaled = |column, percent| {

@@ -84,6 +84,36 @@ fn one_algorithms_limit_takes_nothing_from_anothers_figures() {
 }
 
 #[test]
+fn charts_say_what_they_leave_out() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --seed 1 --size 4x4 --goal blank-last --depth 4..16 --per-depth 1 -o d.csv");
+    let output =
+        sandbox.run(0, "run d.csv -a bfs-hash,bidirectional --node-limit 300 --time-limit 1m --out o");
+    let unknown = &sandbox.column("o/summary.csv", "limit")[1];
+    output.has(&format!("Figures by depth leave out {unknown} instances"));
+    let chart = sandbox.read("o/charts/time-by-depth.svg");
+    assert!(
+        chart.contains(&format!("d.csv: 13 instances, less {unknown} of unknown depth, limit 60")),
+        "{chart}"
+    );
+    assert!(chart.contains(&format!("bidirectional ({}/13)", 13 - unknown.parse::<u32>().unwrap())));
+}
+
+#[test]
+fn a_large_ratio_is_never_called_no_difference() {
+    let sandbox = edited(|row| {
+        row[13] = if row[1] == "7" && row[5] == "astar" { "9000000" } else { "1000" }.to_owned()
+    });
+    let rows = sandbox.read("new/results.csv");
+    sandbox.write(
+        "more/results.csv",
+        rows.clone() + &rows.split_once('\n').unwrap().1.replace(",9000000,", ",1000,"),
+    );
+    let output = sandbox.run(0, "report more");
+    assert!(!output.has(" to ").stdout.contains("no clear difference"));
+}
+
+#[test]
 fn unsolvable_instances_are_no_solves() {
     let sandbox = Sandbox::new();
     sandbox.write("d.txt", "21345678X\n12X453786\n21345678X\n");

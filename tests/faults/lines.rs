@@ -23,6 +23,7 @@ pub fn tests() -> Vec<Trial> {
         test("lines::a_mishap_costs_one_row", a_mishap_costs_one_row),
         test("lines::neither_start_up_nor_memory_of_answers_is_timed", start_up_and_memory),
         test("lines::a_class_gets_a_row_each", a_class),
+        test("lines::a_resumed_run_explains_no_failure_twice", explained_once),
         test("lines::judge_takes_a_size_a_goal_and_depths", size_goal_and_depths),
     ];
     mistakes.into_iter().chain(others).collect()
@@ -109,12 +110,13 @@ fn start_up_and_memory() {
 fn a_class() {
     let options = "--program absent=./absent --time-limit 300ms --repeats 1";
     let (sandbox, output) = run(1, &["right", "wanders", "asleep", "crashes"], options);
-    output.has("asleep, absent answered nothing.");
+    output.has("asleep, absent answered nothing.").has("add --promise wanders=legal");
     assert_eq!(sandbox.column("o/summary.csv", "compared"), ["10", "10", "9", "0", "9", "0"]);
     assert_eq!(sandbox.column("o/summary.csv", "baseline")[0], "right");
     for (name, explanation) in [
         ("wanders", "not-shortest"),
-        ("asleep", "time limit"),
+        ("wanders", "its input: 3 3 "),
+        ("asleep", "STOPPED by the time limit"),
         ("crashes", "SIGABRT"),
         ("absent", "cannot start `./absent`"),
     ] {
@@ -125,6 +127,20 @@ fn a_class() {
         crate::judging::sleepers(&sandbox).len() <= 6,
         "a program that never answers is not started for every row"
     );
+}
+
+fn explained_once() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --seed 1 --depth 25 --count 4 -o d.csv");
+    let run = format!("run d.csv -a none --program \"it={}\" --out o --resume", program("lines", "wanders"));
+    sandbox.run(1, &run);
+    let rows = sandbox.read("o/results.csv");
+    sandbox.write("o/results.csv", rows.split_inclusive('\n').take(3).collect::<String>());
+    sandbox.run(1, &run);
+    assert_eq!(sandbox.column("o/results.csv", "algorithm"), ["it"; 4]);
+    assert_eq!(sandbox.read("o/failures/it.txt").matches("FAILED").count(), 1);
+    sandbox.refuses("run -a none", "add a --program");
+    sandbox.refuses("run --program \"it=python3 o'neil.py\"", "a quote is not closed");
 }
 
 fn size_goal_and_depths() {

@@ -43,7 +43,10 @@ impl Explanations<'_> {
         let mut datasets = (1..u32::MAX).map(|number| self.folder.join(format!("failure-{number}.csv")));
         let again = self.repeat(finding, &datasets.find(|file| !file.exists()).unwrap_or_default())?;
         let (headline, id) = (failure.headline(), &failure.record.id);
-        let text = format!("FAILED {headline}: {dataset}, id {id}\n{failure}\n  to repeat it: {again}\n");
+        let heading = if failure.verdict.fails() { "FAILED" } else { "STOPPED by the" };
+        let input = self.arguments.programs.input_line(failure).unwrap_or_default();
+        let text =
+            format!("{heading} {headline}: {dataset}, id {id}\n{failure}\n{input}  to repeat it: {again}\n");
 
         let name = if failure.verdict.fails() && !failure.verdict.blames_solver() {
             "the dataset"
@@ -54,7 +57,8 @@ impl Explanations<'_> {
         fs::create_dir_all(self.folder.join(FAILURES))?;
         let earlier = fs::read_to_string(&file).map(|earlier| earlier + "\n").unwrap_or_default();
         disk::write(&file, (earlier + &text).as_bytes())?;
-        lock(&self.to_print).extend(failure.verdict.fails().then_some(text));
+        let advice = self.arguments.programs.advice(failure).unwrap_or_default();
+        lock(&self.to_print).extend(failure.verdict.fails().then(|| text + &advice));
         Ok(())
     }
 

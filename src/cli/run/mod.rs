@@ -18,6 +18,7 @@ use super::{Context, Exit, report};
 use crate::dataset::Dataset;
 use crate::jobs::measure::{self, Plan};
 use crate::program::{self, command_line};
+use crate::puzzle::Size;
 use crate::run::Entrant;
 use crate::search::{Algorithm, Budget, Goals, STRONGEST};
 use crate::store::{Folder, Machine, Manifest, Shard};
@@ -36,7 +37,8 @@ pub struct Arguments {
     /// Files of instances, folders of such files, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
     #[arg(value_name = "DATASET")]
     datasets: Vec<PathBuf>,
-    /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5 [default: all that suit the size]
+    /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5. `none` runs only the programs
+    /// [default: all that suit the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
     /// How many passes to take the median time of
@@ -64,13 +66,14 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     // Names are checked first, since a large dataset takes a while to read.
-    context.registry.select(&arguments.algorithms, &[])?;
+    arguments.algorithms(&[], context)?;
     let programs = arguments.programs.entrants(arguments.limits.limits(), context)?;
     let datasets = arguments.reading.datasets(&arguments.datasets, context)?;
     let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
-    let algorithms = context.registry.select(&arguments.algorithms, &sizes)?;
+    let algorithms = arguments.algorithms(&sizes, context)?;
     let names: Vec<_> =
         algorithms.iter().map(Algorithm::name).chain(programs.iter().map(Entrant::name)).collect();
+    ensure!(!names.is_empty(), "-a none leaves nothing to run: add a --program");
     for (place, name) in names.iter().enumerate() {
         ensure!(
             !names[..place].contains(name),
@@ -126,6 +129,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn algorithms(&self, sizes: &[Size], context: &Context) -> Result<Vec<Algorithm>> {
+        let is_none = self.algorithms == ["none"] && context.registry.get("none").is_err();
+        if is_none { Ok(Vec::new()) } else { context.registry.select(&self.algorithms, sizes) }
+    }
+
     fn measure(
         &self,
         datasets: &[Dataset],

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
+use crate::check::{Failure, Verdict};
 use crate::cli::{Context, options};
 use crate::dataset::{Format, LINES};
 use crate::program::Program;
@@ -20,7 +21,7 @@ const TIME_LIMIT: Duration = Duration::from_mins(1);
 #[derive(Args)]
 #[command(next_help_heading = "Outside programs")]
 pub struct ProgramOptions {
-    /// A program to compare; may be repeated. The command is split into words, and no shell runs it
+    /// A program to compare; may be repeated. The command is split at spaces that are not in quotes, and no shell runs it
     #[arg(long = "program", value_name = "NAME=COMMAND")]
     programs: Vec<NamedCommand>,
     /// The format that the programs speak [default: lines]
@@ -74,6 +75,25 @@ impl ProgramOptions {
         given_for(Some(name)).or(given_for(None)).map(|given| given.promise)
     }
 
+    /// What a failed program was given, if that is one line.
+    pub fn input_line(&self, failure: &Failure) -> Option<String> {
+        let is_its_line = self.has(&failure.source.name) && self.format().is_lines();
+        is_its_line.then(|| {
+            format!("  its input: {}", String::from_utf8_lossy(&LINES.input(&[failure.record.instance])))
+        })
+    }
+
+    /// For whoever may have entered a greedy search without a word on its promise.
+    pub fn advice(&self, Failure { source, verdict, .. }: &Failure) -> Option<String> {
+        let name = &source.name;
+        (*verdict == Verdict::NotShortest && self.has(name) && self.promise(name).is_none())
+            .then(|| format!("  if it is not meant to find shortest paths: add --promise {name}=legal\n"))
+    }
+
+    fn format(&self) -> Format {
+        self.program_format.unwrap_or(LINES)
+    }
+
     pub fn entrants(&self, limits: Limits, context: &Context) -> Result<Vec<Entrant>> {
         for name in self.promises.iter().filter_map(|given| given.name.as_deref()) {
             ensure!(
@@ -81,16 +101,15 @@ impl ProgramOptions {
                 "--promise names `{name}`, which is no --program; an algorithm has its own promise"
             );
         }
-        let format = self.program_format.unwrap_or(LINES);
+        let format = self.format();
         let entrant = |NamedCommand { name, command }: &NamedCommand| {
             context.registry.check_new_name(name)?;
-            let words = shlex::split(command).filter(|words| !words.is_empty());
+            let words = shlex::split(command).with_context(|| {
+                format!("`{command}` is no command: it ends in a \\, or a quote is not closed")
+            })?;
+            ensure!(!words.is_empty(), "the program `{name}` has no command");
             let program = Program {
-                command: words
-                    .with_context(|| format!("`{command}` is no command"))?
-                    .into_iter()
-                    .map(OsString::from)
-                    .collect(),
+                command: words.into_iter().map(OsString::from).collect(),
                 time_limit: limits.time().unwrap_or(TIME_LIMIT),
                 memory_limit: limits.memory_bytes.unwrap_or(options::PROGRAM_MEMORY),
                 stop: context.stop.clone(),

@@ -117,10 +117,15 @@ impl Change {
             .max(after.generated.saturating_sub(before.generated));
         if excess > 0 {
             self.more_nodes.add(excess, new, || {
-                format!(
-                    "expanded {} -> {}, generated {} -> {}",
-                    before.expanded, after.expanded, before.generated, after.generated
-                )
+                let counters = [
+                    ("expanded", before.expanded, after.expanded),
+                    ("generated", before.generated, after.generated),
+                ];
+                let changed = counters.into_iter().filter(|(_, before, after)| before != after);
+                changed
+                    .map(|(name, before, after)| format!("{name} {before} -> {after}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             });
         }
     }
@@ -145,7 +150,14 @@ impl Change {
             return vec![format!("{name} is gone from the new run")];
         }
         let more = [&self.expanded, &self.generated].into_iter().filter_map(growth).reduce(f64::max);
+        // A counter that falls silent would pass every later gate.
+        let silent = |counter, nodes| {
+            (growth(nodes) == Some(-1.0))
+                .then(|| format!("{name} no longer counts the boards that it {counter}"))
+        };
         let regressions = [
+            silent("expands", &self.expanded),
+            silent("generates", &self.generated),
             self.failed.describe(|some| format!("{name} fails its check on {some}")),
             self.changed.describe(|some| format!("{name} has changed its answer on {some}")),
             self.longer.describe(|some| format!("{name} has a longer path on {some}")),

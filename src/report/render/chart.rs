@@ -9,19 +9,22 @@ pub const STYLE: &str = include_str!("chart.css");
 
 /// Of the plot with its axes. The labels of series come on top.
 const WIDTH: f64 = 400.0;
-const TOP: f64 = 40.0;
+const TOP: f64 = 56.0;
 const LINE_PLOT_HEIGHT: f64 = 240.0;
 /// The height of a label, and of a row of the box plot.
 const LABEL: f64 = 15.0;
 const ROW: f64 = 24.0;
-/// About the width of a letter.
-const LETTER: f64 = 6.9;
+/// The width of a letter in a wide font.
+const LETTER: f64 = 8.0;
+const CAPTION_LETTER: f64 = 6.6;
 const LONGEST_LABEL: usize = 28;
 
 pub struct Chart {
     /// The file's name.
     pub name: &'static str,
     pub title: String,
+    /// What it was measured on, so that it can be shown on its own.
+    pub caption: String,
     pub x: Axis,
     pub plot: Plot,
 }
@@ -36,13 +39,15 @@ pub enum Plot {
 
 pub struct Series<T> {
     pub name: String,
+    /// Follows the name, however long that is.
+    pub remark: String,
     pub pen: Pen,
     pub data: T,
 }
 
 impl<T> Series<T> {
     fn label(&self) -> String {
-        format!("{:.LONGEST_LABEL$}", self.name)
+        format!("{:.LONGEST_LABEL$}{}", self.name, self.remark)
     }
 
     fn widest_label(all: &[Self]) -> f64 {
@@ -71,10 +76,12 @@ impl Chart {
             Plot::Lines(y, lines) => (Series::widest_label(lines), self.lines(*y, lines)),
             Plot::Boxes(boxes) => (Series::widest_label(boxes), self.boxes(boxes)),
         };
+        let width = round((WIDTH + labels).max(CAPTION_LETTER * self.caption.chars().count() as f64));
         html! {
-            svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH + labels) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
+            svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
                 (backdrop)
                 text.title x="6" y="20" { (self.title) }
+                text.tick x="6" y="37" { (self.caption) }
                 (plot)
             }
         }

@@ -4,49 +4,71 @@ use super::axis::Axis;
 use super::chart::{Chart, Plot, Point, Series};
 use super::pen::Pen;
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
-use crate::report::stats::tally::Means;
-use crate::units::{count_tick, time_tick};
+use crate::report::stats::tally::Tally;
+use crate::units::{count, count_tick, counted, time, time_tick};
 
 const DEPTH: Axis = Axis { title: "optimal length", logarithmic: false, label: count_tick, finest: 0 };
 const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, label: time_tick, finest: 0 };
 const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tick, finest: 0 };
+const LENGTH: Axis = Axis { title: "moves", logarithmic: true, label: count_tick, finest: 0 };
 const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick, finest: 0 };
 const MOST_POINTS: u64 = 100;
 /// More lines than this cannot be told apart. The spread of times has a row for everyone.
 const MOST_LINES: usize = 14;
 
 /// The names of their files.
-pub const NAMES: [&str; 6] = [
+pub const NAMES: [&str; 7] = [
     "time-and-quality",
     "time-by-depth",
     "nodes-by-depth",
     "solved-by-time",
     "time-spread",
     "stored-by-depth",
+    "length-by-depth",
 ];
 
-pub fn of(dataset: &DatasetSummary) -> Vec<Chart> {
+/// `time_limit` is the one that all entrants had.
+pub fn of(dataset: &DatasetSummary, time_limit: Option<u64>) -> Vec<Chart> {
     let by_depth = |y, value| lines(dataset, y, |entrant| by_depth(entrant, value));
+    let lengths = by_depth(LENGTH, |tally| tally.quality.mean_length()).filter(|_| dataset.has_quality());
     let charts: [_; NAMES.len()] = [
         ("Mean time against mean quality", TIME, time_and_quality(dataset)),
-        ("Mean time by depth", DEPTH, by_depth(TIME, |means| means.ns)),
-        ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |means| means.expanded)),
+        ("Mean time by depth", DEPTH, by_depth(TIME, |tally| Some(tally.means()?.ns))),
+        ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |tally| Some(tally.means()?.expanded))),
         ("Instances solved within a time", TIME, lines(dataset, INSTANCES, solved_by_time)),
         ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset)),
-        ("Mean boards stored by depth", DEPTH, by_depth(BOARDS, |means| means.stored)),
+        ("Mean boards stored by depth", DEPTH, by_depth(BOARDS, |tally| Some(tally.means()?.stored))),
+        ("Mean length by depth", DEPTH, lengths),
     ];
-    let chart = |(name, (title, x, plot)): (_, (&str, _, Option<Plot>))| {
+    let chart = |(name, (title, x, plot)): (_, (&str, Axis, Option<Plot>))| {
         let is_cut = dataset.entrants.len() > MOST_LINES && matches!(plot, Some(Plot::Lines(..)));
         let title = if is_cut { format!("{title}: the top {MOST_LINES}") } else { title.to_owned() };
-        Some(Chart { name, title, x, plot: plot? })
+        let left_out = if x.title == DEPTH.title { dataset.unknown_depths } else { 0 };
+        Some(Chart { name, title, caption: caption(dataset, time_limit, left_out), x, plot: plot? })
     };
     NAMES.into_iter().zip(charts).filter_map(chart).collect()
+}
+
+fn caption(dataset: &DatasetSummary, time_limit: Option<u64>, left_out: u64) -> String {
+    let parts = [
+        Some(format!("{:.30}: {}", dataset.name.as_str(), counted(dataset.instances, "instance"))),
+        (left_out > 0).then(|| format!("less {} of unknown depth", count(left_out))),
+        time_limit.map(|limit| format!("limit {}", time(limit as f64))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<T>) -> Vec<Series<T>> {
     let pens = Pen::for_each(dataset.entrants.iter().map(|entrant| entrant.name.as_str()));
     let series = |(entrant, pen): (&EntrantSummary, _)| {
-        Some(Series { name: entrant.name.to_string(), pen, data: data(entrant)? })
+        // Whoever solved only some has solved the easy ones, and looks better than it is.
+        let (solved, solvable) = (entrant.tally.measured(), dataset.instances - dataset.unsolvable);
+        let remark = if solved < solvable {
+            format!(" ({}/{})", count(solved), count(solvable))
+        } else {
+            String::new()
+        };
+        Some(Series { name: entrant.name.to_string(), remark, pen, data: data(entrant)? })
     };
     dataset.entrants.iter().zip(pens).filter_map(series).collect()
 }
@@ -90,9 +112,8 @@ fn boxes(dataset: &DatasetSummary) -> Option<Plot> {
 }
 
 /// Zeros are left out, since the axis is logarithmic.
-fn by_depth(entrant: &EntrantSummary, value: fn(Means) -> f64) -> Vec<Point> {
-    let points =
-        entrant.whole_depths().filter_map(|(moves, tally)| Some((moves as f64, value(tally.means()?))));
+fn by_depth(entrant: &EntrantSummary, value: fn(&Tally) -> Option<f64>) -> Vec<Point> {
+    let points = entrant.whole_depths().filter_map(|(moves, tally)| Some((moves as f64, value(tally)?)));
     points.filter(|&(_, value)| value > 0.0).collect()
 }
 

@@ -31,7 +31,8 @@ pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Writes every report of a run into a folder.
 pub fn write(summary: &Summary, folder: &Path) -> Result<()> {
-    let charts: Vec<_> = summary.datasets.iter().map(charts::of).collect();
+    let charts: Vec<_> =
+        summary.datasets.iter().map(|dataset| charts::of(dataset, summary.time_limit())).collect();
     let texts = [
         csv_files::summary(summary)?,
         csv_files::by_depth(summary)?,

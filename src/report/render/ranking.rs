@@ -109,6 +109,10 @@ impl DatasetSummary {
                 let unrated = counted(unrated, "solved instance");
                 format!("No optimal length is known for {unrated}: add an algorithm that finds shortest paths, or give the dataset a `length` column.")
             }),
+            (self.unknown_depths > 0 && unrated == 0).then(|| {
+                let unknown = counted(self.unknown_depths, "instance");
+                format!("Figures by depth leave out {unknown} whose optimal length is not known, which flatters the greatest depths. `generate --answers` writes the lengths.")
+            }),
             names(|entrant| entrant.is_timed_by_batch).map(|names| {
                 format!("Timed by the process, start-up included, with the time shared equally among its cases: {names}.")
             }),
@@ -120,7 +124,10 @@ impl DatasetSummary {
 fn interval(standing: &Standing) -> Option<String> {
     match standing.speed? {
         _ if standing.is_baseline => Some("baseline".to_owned()),
-        speed if speed.is_close() => Some("no clear difference".to_owned()),
+        // A large ratio with a very wide interval is better shown than called no difference.
+        speed if speed.is_close() && (0.5..2.0).contains(&speed.value) => {
+            Some("no clear difference".to_owned())
+        }
         speed => Ratio::interval_text(speed),
     }
 }

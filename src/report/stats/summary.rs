@@ -32,6 +32,8 @@ pub struct DatasetSummary {
     pub name: Label,
     pub instances: u64,
     pub unsolvable: u64,
+    /// Solvable instances without a known optimal length, which are in no figure by depth.
+    pub unknown_depths: u64,
     pub entrants: Vec<EntrantSummary>,
 }
 
@@ -106,6 +108,14 @@ impl Summary {
         self.datasets.iter().flat_map(|dataset| &dataset.entrants)
     }
 
+    /// The time limit, if all entrants had the same.
+    pub fn time_limit(&self) -> Option<u64> {
+        let run = self.manifest.as_ref()?;
+        run.limits
+            .time_ns
+            .filter(|&limit| run.origins().iter().all(|origin| origin.limits.time_ns == Some(limit)))
+    }
+
     /// Those of the run, and one for each dataset in which the baseline that was asked for is replaced.
     pub fn warnings(&self) -> Vec<Label> {
         let mut warnings: Vec<_> = self.manifest.iter().flat_map(Manifest::all_warnings).collect();
@@ -136,6 +146,7 @@ impl DatasetSummary {
         self.instances += 1;
         self.unsolvable += u64::from(is_unsolvable);
         let depth = is_unsolvable.then_some(Depth::Unsolvable).or(group[0].optimal.map(Depth::Moves));
+        self.unknown_depths += u64::from(depth.is_none());
 
         let mut solvers = SmallVec::<[(usize, &Row); 16]>::new();
         for (usual, row) in group.iter().enumerate() {

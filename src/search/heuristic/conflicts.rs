@@ -117,9 +117,13 @@ impl Tables {
 
     #[inline(always)]
     fn update(&self, estimate: u8, slide: Slide) -> u8 {
-        let Crossing { others, shares: own } = &self.crossings[slide.step.index() % Step::MOVES][usize::from(slide.tile())];
+        let Crossing { others, shares: own } =
+            &self.crossings[slide.step.index() % Step::MOVES][usize::from(slide.tile())];
         let share = |spot: u8| self.shares[usize::from(spot)][usize::from(slide.tile_at(spot))];
-        let key = share(others[0]) + share(others[1]) + share(others[2]) + if self.has_five_in_line { share(others[3]) } else { 0 };
+        let key = share(others[0])
+            + share(others[1])
+            + share(others[2])
+            + if self.has_five_in_line { share(others[3]) } else { 0 };
         let [before, after] = own.map(|own| self.penalties[usize::from(key + own) % KEYS]);
         estimate + after - before
     }
