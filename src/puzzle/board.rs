@@ -137,7 +137,7 @@ impl Board {
     /// The tiles, row by row.
     #[inline]
     pub fn tiles(self) -> impl Iterator<Item = u8> {
-        self.0.into_iter().take(self.size().cells())
+        (0..self.size().cells().min(MAX_CELLS)).map(move |cell| self.0[cell])
     }
 
     /// The cell of each tile, indexed by tile.
@@ -168,15 +168,27 @@ impl Board {
     }
 
     /// The board after a move, unless the blank would leave it.
-    #[inline]
+    #[inline(always)]
     pub fn slide(self, direction: Move) -> Option<Self> {
-        Some(self.swap(self.blank(), self.size().neighbour(self.blank(), direction)?))
+        Some(self.with_blank_in(self.size().neighbour(self.blank(), direction)?))
+    }
+
+    /// The board with the blank and the tile in this cell exchanged.
+    #[inline(always)]
+    pub(crate) fn with_blank_in(self, cell: usize) -> Self {
+        let (blank, tile) = (self.blank(), self.0[cell % 32]);
+        self.xor(blank, tile).xor(cell, tile).xor(BLANK, (blank ^ cell) as u8)
     }
 
     /// Every legal move, smallest first, with the board that it leads to.
     #[inline]
     pub fn successors(self) -> impl Iterator<Item = (Move, Self)> {
-        Move::ALL.into_iter().filter_map(move |direction| Some((direction, self.slide(direction)?)))
+        // The boards are made last: inside the filter, each would be copied several times.
+        let onward = move |direction| Some((direction, self.size().neighbour(self.blank(), direction)?));
+        Move::ALL
+            .into_iter()
+            .filter_map(onward)
+            .map(move |(direction, cell)| (direction, self.with_blank_in(cell)))
     }
 
     /// The number of pairs of tiles that stand in the wrong order, read row by row. The blank is no tile.
@@ -219,11 +231,22 @@ impl Board {
     }
 
     #[inline]
-    pub(crate) fn swap(mut self, a: usize, b: usize) -> Self {
-        self.0.swap(a, b);
-        let moves_blank = (self.blank() == a) | (self.blank() == b);
-        self.0[BLANK] ^= std::hint::select_unpredictable(moves_blank, (a ^ b) as u8, 0);
-        self
+    pub(crate) fn swap(self, a: usize, b: usize) -> Self {
+        let (both, moves_blank) = (self.0[a] ^ self.0[b], (self.blank() == a) | (self.blank() == b));
+        let blanks = std::hint::select_unpredictable(moves_blank, (a ^ b) as u8, 0);
+        self.xor(a, both).xor(b, both).xor(BLANK, blanks)
+    }
+
+    /// Changes one byte by working on all at once. After a write of that byte alone, a copy of the board would stall.
+    #[inline(always)]
+    fn xor(self, place: usize, bits: u8) -> Self {
+        const MASKS: [u8; 64] = {
+            let mut masks = [0; 64];
+            masks[32] = u8::MAX;
+            masks
+        };
+        let mask = &MASKS[32 - place % 32..];
+        Self(std::array::from_fn(|byte| self.0[byte] ^ mask[byte] & bits))
     }
 
     /// The tiles in reading order around a blank in this cell.
@@ -252,7 +275,12 @@ impl Hash for Board {
     /// One write, since solvers keep boards in hash sets.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(&self.0[1..self.size().cells()]);
+        if self.size().is_large() {
+            state.write(&self.0[1..MAX_CELLS]);
+        } else {
+            let eight = |first: usize| u64::from_le_bytes(std::array::from_fn(|cell| self.0[first + cell]));
+            state.write_u64(eight(0) | eight(8) << 4);
+        }
     }
 }
 
@@ -278,6 +306,8 @@ impl FromStr for Board {
 
 #[cfg(test)]
 mod tests {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
     use super::*;
 
     fn board(text: &str) -> Board {
@@ -298,6 +328,22 @@ mod tests {
             assert!(goal.successors().all(|(_, next)| next.parity() == goal.parity()), "{goal:?}");
             assert_ne!(goal.with_other_parity().parity(), goal.parity());
             assert_eq!(goal.with_other_parity().blank(), goal.blank());
+        }
+    }
+
+    #[test]
+    fn a_move_exchanges_two_cells_and_changes_the_hash() {
+        let hash = |board| BuildHasherDefault::<DefaultHasher>::default().hash_one(board);
+        for board in Size::all().flat_map(Board::canonical_goals) {
+            for (direction, next) in board.successors() {
+                let mut tiles: Vec<_> = board.tiles().collect();
+                tiles.swap(board.blank(), board.size().neighbour(board.blank(), direction).unwrap());
+                assert_eq!(
+                    (Board::new(board.size(), &tiles), board.slide(direction)),
+                    (Ok(next), Some(next))
+                );
+                assert_ne!(hash(board), hash(next));
+            }
         }
     }
 

@@ -66,13 +66,15 @@ impl Random {
     pub fn walk(&mut self, mut board: Board, moves: usize) -> Board {
         let mut last = None;
         for _ in 0..moves {
-            let is_open = |&direction: &Move| {
-                Some(direction.opposite()) != last
-                    && board.size().neighbour(board.blank(), direction).is_some()
-            };
-            let choices: smallvec::SmallVec<[_; 4]> = Move::ALL.into_iter().filter(is_open).collect();
-            let direction = choices[self.below(choices.len())];
-            (board, last) = (board.slide(direction).expect("the move is open"), Some(direction));
+            // Listed without a branch, since the blank is at an edge as often as not.
+            let (mut choices, mut count) = ([(Move::Down, 0); 4], 0);
+            for direction in Move::ALL {
+                let cell = board.size().neighbour(board.blank(), direction);
+                choices[count] = (direction, cell.unwrap_or(0));
+                count += usize::from(cell.is_some() & (Some(direction.opposite()) != last));
+            }
+            let (direction, cell) = choices[self.below(count)];
+            (board, last) = (board.with_blank_in(cell), Some(direction));
         }
         board
     }
