@@ -104,6 +104,8 @@ impl MoveList {
 
     /// How many of the boards after this one have moves in the list.
     pub fn boards_after(&self, board: usize) -> usize {
-        self.as_slice().array_windows().filter(|[a, b]| a.board() >= board && a.board() != b.board()).count()
+        let is_new_board = |[a, b]: &[Listed; 2]| (a.board() >= board) & (a.board() != b.board());
+        // Counted in the moves' own width, which takes eight at a time.
+        self.as_slice().array_windows().map(|pair| u16::from(is_new_board(pair))).sum::<u16>().into()
     }
 }
