@@ -3,22 +3,32 @@
 use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result};
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::columns::{Roles, holds_board};
 use super::{Account, Hints, Take};
 
+fn opening(head: &str) -> String {
+    head.chars().filter(|c| !c.is_whitespace()).take(3).collect()
+}
+
 /// Boards may stand in braces too, but not with a name first.
 pub fn fits(name: &str, head: &str) -> bool {
-    let start: String = head.chars().filter(|c| !c.is_whitespace()).take(3).collect();
-    start.trim_start_matches('[').starts_with("{\"")
+    opening(head).trim_start_matches('[').starts_with("{\"")
         || head.contains("\n{\"")
         || name.to_lowercase().ends_with(".json")
 }
 
-pub fn read(input: impl Read, hints: &Hints, account: &mut Account, take: &mut Take) -> Result<String> {
+pub fn read(
+    input: impl Read,
+    head: &str,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut Take,
+) -> Result<String> {
     let (mut number, mut known) = (0, None::<(Vec<String>, Roles)>);
-    let mut read = |object: Map<String, Value>| {
+    let mut read_object = |object: Map<String, Value>| {
         let (names, cells): (Vec<_>, Vec<_>) =
             object.into_iter().map(|(key, value)| (key, text(&value))).unzip();
         let roles = match known.take() {
@@ -27,13 +37,35 @@ pub fn read(input: impl Read, hints: &Hints, account: &mut Account, take: &mut T
         };
         take(known.insert((names, roles)).1.entry(|column| &cells[column])?)
     };
-    for value in serde_json::Deserializer::from_reader(BufReader::new(input)).into_iter() {
-        for object in objects(value?) {
+    let mut read = |value| {
+        objects(value).into_iter().try_for_each(|object| {
             number += 1;
-            read(object).with_context(|| format!("instance {number}"))?;
-        }
+            read_object(object).with_context(|| format!("instance {number}"))
+        })
+    };
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(input));
+    if opening(head).starts_with("[{") {
+        json.deserialize_seq(Each(&mut read))?;
     }
-    Ok("JSON".to_owned())
+    json.into_iter().try_for_each(|value| read(value?)).map(|()| "JSON".to_owned())
+}
+
+/// Takes an array's items one at a time, since as a whole it needs thirty times the memory of its text.
+struct Each<'a>(&'a mut dyn FnMut(Value) -> Result<()>);
+
+impl<'de> Visitor<'de> for Each<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0(item).map_err(|error| A::Error::custom(format!("{error:#}")))?;
+        }
+        Ok(())
+    }
 }
 
 /// An object for each instance. A list of them may be the member of an object, whose goal and size are then theirs.
@@ -41,11 +73,14 @@ fn objects(value: Value) -> Vec<Map<String, Value>> {
     match value {
         Value::Array(items) if is_list(&items) => items.into_iter().flat_map(objects).collect(),
         Value::Object(mut outer) => {
-            let has_own = outer.iter().any(|(key, value)| key != "goal" && holds_board(&text(value)));
             let mut lists =
-                outer.values_mut().filter(|value| value.as_array().is_some_and(|items| is_list(items)));
-            let (Some(list), None, false) = (lists.next(), lists.next(), has_own) else { return vec![outer] };
-            let inner = objects(list.take()).into_iter();
+                outer.iter().filter(|(_, value)| value.as_array().is_some_and(|items| is_list(items)));
+            let has_own = || outer.iter().any(|(key, value)| key != "goal" && holds_board(&text(value)));
+            let list = match (lists.next(), lists.next()) {
+                (Some((key, _)), None) if !has_own() => key.clone(),
+                _ => return vec![outer],
+            };
+            let inner = objects(outer[&list].take()).into_iter();
             outer.retain(|key, _| key == "goal" || key == "size");
             inner.map(|own| outer.clone().into_iter().chain(own).collect()).collect()
         }
@@ -55,7 +90,8 @@ fn objects(value: Value) -> Vec<Map<String, Value>> {
 
 /// Whether an array holds instances, and not the tiles or the rows of one.
 fn is_list(items: &[Value]) -> bool {
-    let is_instance = |item: &Value| item.is_object() || holds_board(&text(item));
+    let is_tile = |item: &Value| item.as_u64().is_some_and(|number| number < 100);
+    let is_instance = |item: &Value| item.is_object() || (!is_tile(item) && holds_board(&text(item)));
     items.iter().any(is_instance) && !holds_board(&items.iter().map(text).collect::<Vec<_>>().join("/"))
 }
 
@@ -63,7 +99,12 @@ fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.trim().to_owned(),
-        // Arrays from numerical libraries have tiles such as `4.0`.
-        value => value.to_string().replace("null", "0").replace(".0,", ",").replace(".0]", "]"),
+        value => match value.to_string() {
+            // Arrays from numerical libraries have tiles such as `4.0`.
+            text if text.contains(['n', '.']) => {
+                text.replace("null", "0").replace(".0,", ",").replace(".0]", "]")
+            }
+            text => text,
+        },
     }
 }

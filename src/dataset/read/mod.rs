@@ -85,7 +85,7 @@ pub fn records(
     };
     // Each reader returns its layout in words.
     let layout = match hints.format {
-        None if json::fits(name, &head) => json::read(&mut lines.input, hints, account, &mut take),
+        None if json::fits(name, &head) => json::read(&mut lines.input, &head, hints, account, &mut take),
         None if positions::fits(&head) => positions::read(&mut lines, &mut take),
         _ => match table::Header::find(&head, hints).filter(|_| hints.format.is_none() && !hints.pairs) {
             Some(header) => header.read(&mut lines, hints, account, &mut take),

@@ -31,7 +31,8 @@ impl Header {
     pub fn find(head: &str, hints: &Hints) -> Option<Self> {
         let start = plain(hints.start_column.as_deref().unwrap_or("start"));
         let names_start = |row: &[String]| row.iter().any(|name| plain(name) == start);
-        let headers = DELIMITERS.into_iter().filter_map(|delimiter| {
+        let present = DELIMITERS.into_iter().filter(|(byte, _)| head.as_bytes().contains(byte));
+        let headers = present.filter_map(|delimiter| {
             let cells = |row: StringRecord| row.iter().map(|cell| cell.trim().to_owned()).collect();
             let mut lines = Lines::new(head.as_bytes());
             let records = reader(&mut lines, delimiter.0).into_records().map_while(Result::ok);

@@ -121,6 +121,7 @@ fn boards_take_turns_as_start_and_goal_only_when_asked() {
 fn json_and_positions() {
     for text in [
         r#"[{"start": "120453786", "goal": "blank-last"}, {"start": [0,1,3,4,2,5,7,8,6], "goal": "blank-last"}]"#,
+        r#"[{"start": "120453786", "goal": "blank-last"}] [{"start": "013425786", "goal": "blank-last"}]"#,
         r#"{"size": 3, "board": [[1,2,null],[4,5,3],[7,8,6]], "goal": [1,2,3,4,5,6,7,8,0]}
            {"start": "013425786", "goal": "123456780"}"#,
         r#"{"goal": "123456780", "puzzles": [[1,2,0,4,5,3,7,8,6], [0.0,1.0,3.0,4.0,2.0,5.0,7.0,8.0,6.0]]}"#,
@@ -131,6 +132,8 @@ fn json_and_positions() {
     }
     assert_eq!(read(r#"{"id": "a", "start": "1203", "length": 1}"#, "blank-last"), "a 12X3 123X [1]");
     assert!(read("{\"start\": \"1203\"}\n{\"start\": \"1103\"}", "blank-last").contains("instance 2"));
+    assert!(read(r#"[{"start": "1203"}, {"start": "1103"}]"#, "blank-last").contains("instance 2"));
+    assert!(read(r#"[{"start": "1203"}, {"start": "1230"}"#, "blank-last").contains("EOF"));
 }
 
 #[test]

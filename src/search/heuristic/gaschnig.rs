@@ -3,7 +3,7 @@
 //! The misplaced tiles form cycles, each standing on the home of the next. Every tile takes a jump, and a
 //! cycle without the blank one more to open it. Being the exact cost of an easier puzzle, it is consistent.
 
-use super::Heuristic;
+use super::{Heuristic, Slide};
 use crate::puzzle::{Board, MAX_CELLS};
 
 pub struct Gaschnig {
@@ -34,5 +34,20 @@ impl Heuristic for Gaschnig {
         }
         // The blank takes no jump of its own, and its cycle is open already.
         misplaced + cycles - 2 * u8::from(board.blank() != self.homes[0])
+    }
+
+    /// A move either joins the tile's cycle to the blank's, or splits the blank's in two.
+    #[inline(always)]
+    fn update(&self, before: u8, slide: Slide) -> u8 {
+        let next = |cell| self.homes[usize::from(slide.tile_in(cell))];
+        let home = next(slide.to());
+        let mut cell = home;
+        while (cell != slide.from()) & (cell != slide.to()) {
+            cell = next(cell);
+        }
+        // A new cycle takes a jump to open, unless it is one tile at home. The reverse move undoes that.
+        let is_split = cell == slide.to();
+        let is_better = if is_split { home == slide.to() } else { home != slide.from() };
+        if is_better { before - 1 } else { before + 1 }
     }
 }
