@@ -79,13 +79,20 @@ impl Folder {
         Ok(Self { path: path.to_owned(), results, is_new })
     }
 
-    /// Takes back a claim that has come to nothing. A folder with anything else in it stays.
+    /// Takes back a claim that has come to nothing.
     pub fn remove_if_unused(self) {
-        let Self { path, results, is_new } = self;
         let has_rows =
-            results.metadata().map_or(true, |file| file.len() > header(super::FORMAT).len() as u64);
+            self.results.metadata().map_or(true, |file| file.len() > header(super::FORMAT).len() as u64);
+        if !has_rows && !self.path.join(CHECKPOINT).exists() {
+            self.discard();
+        }
+    }
+
+    /// Removes the run, if it was begun with this claim. A folder with anything else in it stays.
+    pub fn discard(self) {
+        let Self { path, results, is_new } = self;
         drop(results);
-        if is_new && !has_rows && !path.join(CHECKPOINT).exists() {
+        if is_new {
             [MANIFEST, RESULTS].into_iter().for_each(|name| drop(fs::remove_file(path.join(name))));
             let _ = fs::remove_dir(path);
         }

@@ -12,16 +12,17 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     let runs = Shards::of(folders)?;
     let join = Join::new(&runs)?;
     let merged = Manifest { format_version: FORMAT, finished: false, ..join.manifest.clone() };
-    // Checked before anything is written, so that a refusal leaves no half of a run behind.
-    copy_rows(&runs, &join, |_| Ok(()))?;
     let mut folder = Folder::claim(out, false)?;
     folder.continue_rows(&merged, &mut std::iter::empty(), |_| ())?;
     folder.save(&merged)?;
-    copy_rows(&runs, &join, |rows| folder.append(&rows.into_bytes()))?;
+    if let Err(error) = copy_rows(&runs, &join, &mut folder) {
+        folder.discard();
+        return Err(error);
+    }
     folder.save(&Manifest { finished: true, ..merged })
 }
 
-fn copy_rows(runs: &[Shards], join: &Join, mut sink: impl FnMut(RowWriter) -> Result<()>) -> Result<()> {
+fn copy_rows(runs: &[Shards], join: &Join, folder: &mut Folder) -> Result<()> {
     let mut readers = runs.iter().map(Shards::rows).collect::<Result<Vec<_>>>()?;
     let mut block = RowWriter::new(FORMAT);
     for instance in 0..join.manifest.instances() {
@@ -35,9 +36,9 @@ fn copy_rows(runs: &[Shards], join: &Join, mut sink: impl FnMut(RowWriter) -> Re
         }
         join.rows(&groups)?.iter().for_each(|row| block.copy(groups[0][0].dataset(), row));
         if instance % 1024 == 0 {
-            sink(std::mem::replace(&mut block, RowWriter::new(FORMAT)))?;
+            folder.append(&std::mem::replace(&mut block, RowWriter::new(FORMAT)).into_bytes())?;
         }
     }
     readers.iter_mut().try_for_each(DealtBack::check_ended)?;
-    sink(block)
+    folder.append(&block.into_bytes())
 }

@@ -152,6 +152,11 @@ fn shards_merge_into_the_whole_run() {
     sandbox.refuses("report s1 s2 s2 s3 --out m", "shard 2/3 is repeated");
     sandbox.refuses("report s1 s2 other --out m", "shard 3/3 is missing from the run of");
     sandbox.refuses("report s1 s2 s3 --out whole", "already holds a run");
+    let rows = sandbox.read("s2/results.csv");
+    sandbox.write("s2/results.csv", rows.split_inclusive('\n').take(3).collect::<String>());
+    sandbox.refuses("report s1 s2 s3 --out m", "s2");
+    assert!(!sandbox.path("m").exists());
+    sandbox.write("s2/results.csv", rows);
     sandbox.run(0, "report s3 s1 s2 --out m").has("20 answers confirmed");
     assert_eq!(untimed(&sandbox, "m"), untimed(&sandbox, "whole"));
     sandbox.run(0, "compare whole m");
