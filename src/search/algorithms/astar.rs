@@ -41,7 +41,7 @@ impl<W: Word, H: Incremental> Search for AStar<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, steps, open, closed, trail } = self;
         let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
-        open.restart(Node::start(instance.start(), heuristic), meter)?;
+        open.restart(Node::start(instance.start(), heuristic), heuristic, meter)?;
         loop {
             // The open boards with the least `f`, smallest path first.
             let mut best = open.sweep(heuristic, meter)?;

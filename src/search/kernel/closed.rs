@@ -74,15 +74,19 @@ impl<W: Word> Closed<W> {
     /// Starts to fetch all that inserting a board will read.
     #[inline(always)]
     pub fn prefetch(&self, tiles: W) {
-        self.prefetch_filter(tiles);
+        if self.filtering {
+            self.prefetch_first(tiles);
+        }
         self.table.prefetch(tiles);
     }
 
-    /// The cheap part of that, for a board that may well not be inserted soon.
+    /// Only what it will read first, for a board that may well not be inserted soon.
     #[inline(always)]
-    pub fn prefetch_filter(&self, tiles: W) {
+    pub fn prefetch_first(&self, tiles: W) {
         if self.filtering {
             prefetch(&self.filter[place(tiles).0]);
+        } else {
+            self.table.prefetch_all([tiles].into_iter());
         }
     }
 
@@ -148,7 +152,7 @@ impl<W: Word> Reopening<W> {
             && closed.filtering
         {
             for &step in &steps[node.step].successors[..3] {
-                closed.prefetch_filter(steps[step].apply(node.tiles));
+                closed.prefetch_first(steps[step].apply(node.tiles));
             }
         }
     }

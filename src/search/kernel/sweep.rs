@@ -20,20 +20,28 @@ pub struct OpenStack<W, S> {
     stack: Vec<Node<W, S>>,
     /// The smallest path comes first.
     set_aside: Vec<Node<W, S>>,
+    /// The least `f` of those.
+    next_f: u32,
 }
 
 impl<W, S> Default for OpenStack<W, S> {
     fn default() -> Self {
-        Self { stack: Vec::new(), set_aside: Vec::new() }
+        Self { stack: Vec::new(), set_aside: Vec::new(), next_f: 0 }
     }
 }
 
 impl<W: Word, S: Copy> OpenStack<W, S> {
-    pub fn restart(&mut self, start: Node<W, S>, meter: &mut Meter) -> Result<(), Limit> {
+    pub fn restart(
+        &mut self,
+        start: Node<W, S>,
+        heuristic: &impl Incremental<State = S>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
         self.stack.clear();
         self.set_aside.clear();
         self.set_aside.make_room(1, meter)?;
         self.set_aside.push(start);
+        self.next_f = start.f(heuristic);
         Ok(())
     }
 
@@ -47,7 +55,8 @@ impl<W: Word, S: Copy> OpenStack<W, S> {
         heuristic: &'a H,
         meter: &mut Meter,
     ) -> Result<Sweep<'a, W, H>, Limit> {
-        let f = self.set_aside.iter().map(|node| node.f(heuristic)).min().expect("the goal can be reached");
+        assert!(!self.set_aside.is_empty(), "the goal can be reached");
+        let f = std::mem::replace(&mut self.next_f, u32::MAX);
         self.stack.make_room(self.set_aside.len(), meter)?;
         self.stack.extend(self.set_aside.drain(..).rev());
         Ok(Sweep { open: self, heuristic, f, top: None })
@@ -66,7 +75,7 @@ impl<W: Word, H: Incremental> Sweep<'_, W, H> {
     /// The board with the smallest path, of those with the least `f`.
     #[inline(always)]
     pub fn pop(&mut self, closed: &Closed<W>, meter: &mut Meter) -> Result<Option<Node<W, H::State>>, Limit> {
-        let OpenStack { stack, set_aside } = self.open;
+        let OpenStack { stack, set_aside, next_f } = self.open;
         while let Some(node) = self.top.take().or_else(|| {
             if let Some(soon) = stack.get(stack.len().wrapping_sub(LOOK_AHEAD)) {
                 closed.prefetch(soon.tiles);
@@ -78,6 +87,7 @@ impl<W: Word, H: Incremental> Sweep<'_, W, H> {
             }
             set_aside.make_room(1, meter)?;
             set_aside.push(node);
+            *next_f = node.f(self.heuristic).min(*next_f);
         }
         Ok(None)
     }
@@ -92,7 +102,7 @@ impl<W: Word, H: Incremental> Sweep<'_, W, H> {
         closed: &Closed<W>,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let (OpenStack { stack, set_aside }, heuristic) = (&mut *self.open, self.heuristic);
+        let (OpenStack { stack, set_aside, next_f }, heuristic) = (&mut *self.open, self.heuristic);
         let (count, onward) = (usize::from(steps[node.step].successor_count), &steps[node.step].successors);
         // Three are made however many there are, to spare a loop of unpredictable length. Only a start has four.
         let next = [
@@ -101,11 +111,13 @@ impl<W: Word, H: Incremental> Sweep<'_, W, H> {
             node.successor(onward[2], parent, steps, heuristic),
         ];
         let least_h = next[0].h(heuristic).min(next[1].h(heuristic)).min(next[2].h(heuristic));
-        if count < 4 && u32::from(next[0].g) + u32::from(least_h) > self.f {
+        let least_f = u32::from(next[0].g) + u32::from(least_h);
+        if count < 4 && least_f > self.f {
             // All would be set aside in their turn, so they skip the stack.
             set_aside.make_room(3, meter)?;
             set_aside.extend_from_slice(&next);
             set_aside.truncate(set_aside.len() + count - 3);
+            *next_f = least_f.min(*next_f);
             return Ok(());
         }
         stack.make_room(3, meter)?;
@@ -115,7 +127,7 @@ impl<W: Word, H: Incremental> Sweep<'_, W, H> {
         for turn in [2, 1] {
             if turn < count {
                 stack.push(next[turn]);
-                closed.prefetch_filter(next[turn].tiles);
+                closed.prefetch_first(next[turn].tiles);
             }
         }
         self.top = Some(next[0]);
