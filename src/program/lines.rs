@@ -161,7 +161,7 @@ fn parse(text: &str) -> Result<(Outcome, Counters), Outcome> {
             fault(
                 Verdict::NoAnswer,
                 line,
-                &format!("which is no path in d, l, r and u, -, unsolvable or gave-up: {DEBUGGING}"),
+                &format!("but an answer is the letters d, l, r and u, or `-`, `unsolvable` or `gave-up`: {DEBUGGING}"),
             )
         })?)),
     };
