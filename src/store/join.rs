@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result, ensure};
 
+use super::row::RESULTS;
 use super::shards::Shards;
 use super::{Manifest, Row};
 use crate::check::{Evidence, Outcome, Source, Statement, Verdict};
@@ -64,7 +65,9 @@ impl Join {
         }
         let all = groups.iter().copied().flatten().zip(self.taken.iter().flatten());
         let mut rows: Vec<_> = all.filter(|&(_, &is_taken)| is_taken).map(|(row, _)| row.clone()).collect();
-        self.cross_check(&mut rows).with_context(|| format!("line {}", groups[0][0].line()))?;
+        self.cross_check(&mut rows).with_context(|| {
+            format!("a {RESULTS} is not as its run wrote it, at id {}", groups[0][0].id())
+        })?;
         Ok(rows.into())
     }
 

@@ -13,13 +13,13 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
     let join = Join::new(&runs)?;
     let merged = Manifest { format_version: FORMAT, finished: false, ..join.manifest.clone() };
     let mut folder = Folder::claim(out, false)?;
-    folder.continue_rows(&merged, &mut std::iter::empty(), |_| ())?;
-    folder.save(&merged)?;
-    if let Err(error) = copy_rows(&runs, &join, &mut folder) {
-        folder.discard();
-        return Err(error);
-    }
-    folder.save(&Manifest { finished: true, ..merged })
+    let write = || {
+        folder.continue_rows(&merged, &mut std::iter::empty(), |_| ())?;
+        folder.save(&merged)?;
+        copy_rows(&runs, &join, &mut folder)?;
+        folder.save(&Manifest { finished: true, ..merged })
+    };
+    write().inspect_err(|_| folder.discard())
 }
 
 fn copy_rows(runs: &[Shards], join: &Join, folder: &mut Folder) -> Result<()> {
