@@ -6,7 +6,7 @@ use clap::Args;
 use super::{Context, Exit};
 use crate::dataset::printable;
 use crate::report::{self, Grade, Summary};
-use crate::store::{self, Folder};
+use crate::store::{self, Folder, Manifest};
 
 /// Write a run's reports again from its rows, merge its shards, or join runs of different algorithms.
 #[derive(Args)]
@@ -31,6 +31,11 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     let Arguments { folders, out, baseline } = arguments;
     if let Some(out) = &out {
         check_no_reports_in(out)?;
+        if let Some(baseline) = &baseline {
+            let runs = folders.iter().map(|folder| Manifest::load(folder)).collect::<Result<Vec<_>>>()?;
+            let is_known = runs.iter().any(|run| run.entrant(baseline).is_some());
+            ensure!(is_known, "the baseline `{baseline}` is in none of the runs");
+        }
         context.setup.progress.begin("merging", 0);
         store::merge(&folders, out)?;
     }

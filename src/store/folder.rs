@@ -71,8 +71,8 @@ impl Folder {
         };
         let is_new = is_unused && !has(&MANIFEST);
         if !is_new && !resume {
-            let is_unfinished = Manifest::load(path).is_ok_and(|run| !run.finished);
-            let remedy = if is_unfinished { "finish that run with --resume" } else { "remove that folder" };
+            let unfinished = Manifest::load(path).ok().filter(|run| !run.finished);
+            let remedy = unfinished.map_or("remove it", |run| run.remedy());
             bail!("{shown} already holds a run: choose another --out, or {remedy}");
         }
         ensure!(is_new || has(&MANIFEST), "{shown} has no {MANIFEST}, so its run cannot be resumed");

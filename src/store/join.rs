@@ -63,12 +63,31 @@ impl Join {
         if let &[only] = groups {
             return Ok(only.into());
         }
-        let all = groups.iter().copied().flatten().zip(self.taken.iter().flatten());
-        let mut rows: Vec<_> = all.filter(|&(_, &is_taken)| is_taken).map(|(row, _)| row.clone()).collect();
+        let mut rows = Vec::new();
+        for (group, taken) in groups.iter().zip(&self.taken) {
+            // It may rest on an entrant that is gone. What the table and the dataset say is in the last run too.
+            let optimal = group[0].optimal.filter(|_| !taken.contains(&false));
+            let kept = group.iter().zip(taken).filter(|&(_, &is_taken)| is_taken);
+            rows.extend(kept.map(|(row, _)| Row { optimal, ..row.clone() }));
+        }
+        self.end_old_disputes(&mut rows);
         self.cross_check(&mut rows).with_context(|| {
             format!("a {RESULTS} is not as its run wrote it, at id {}", groups[0][0].id())
         })?;
         Ok(rows.into())
+    }
+
+    /// A length that stands undisputed in one run is not disputed by the dataset. Whoever disputed it in
+    /// another will do so again in the cross-check, unless that entrant has been replaced.
+    fn end_old_disputes(&self, rows: &mut [Row]) {
+        for place in 0..rows.len() {
+            let upholds = |(other, source): (&Row, &Source)| {
+                source.promise.is_optimal() && !other.verdict.fails() && other.length == rows[place].length
+            };
+            if rows[place].verdict == Verdict::Disputed && rows.iter().zip(&self.sources).any(upholds) {
+                rows[place].verdict = Verdict::Unchecked;
+            }
+        }
     }
 
     /// Each row has been held against the table and the dataset already. Now it meets the other runs' answers.
@@ -90,7 +109,8 @@ impl Join {
             let refutes = |row: &Row| row.is_solved() && row.length < Some(optimal);
             !rows.iter().any(|row| refutes(row) || row.verdict == Verdict::Disputed)
         };
-        let optimal = rows.iter().filter_map(|row| row.optimal).min().filter(stands);
+        let optimal =
+            rows.iter().filter_map(|row| row.optimal).chain(evidence.optimal()).min().filter(stands);
         rows.iter_mut().for_each(|row| row.optimal = optimal);
         Ok(())
     }

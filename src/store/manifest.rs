@@ -117,6 +117,11 @@ impl Manifest {
         self.joined.iter().find(|run| run.entrant(entrant).is_some()).unwrap_or(self)
     }
 
+    /// What to do about it if it is unfinished.
+    pub fn remedy(&self) -> &'static str {
+        if self.joined.is_empty() { "finish it with --resume" } else { "remove it and join the runs again" }
+    }
+
     pub fn origins(&self) -> &[Self] {
         if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
     }

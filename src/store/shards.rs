@@ -26,7 +26,7 @@ impl<'a> Shards<'a> {
         let mut runs: Vec<Self> = Vec::new();
         for folder in folders {
             let stored = Stored { folder, run: Manifest::load(folder)? };
-            ensure!(stored.run.finished, "{} is unfinished: finish it with --resume", folder.display());
+            ensure!(stored.run.finished, "{} is unfinished: {}", folder.display(), stored.run.remedy());
             match runs.iter_mut().find(|shards| shards.0[0].run.names() == stored.run.names()) {
                 Some(shards) => shards.0.push(stored),
                 None => runs.push(Self(vec![stored])),

@@ -72,6 +72,23 @@ fn a_path_in_one_run_refutes_an_answer_in_another() {
     sandbox.refuses("report long other --out no", "another command under the name mine");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_dispute_ends_with_the_answer_that_caused_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --seed 1 --size 4x4 --goal blank-last --depth 36 --count 1 -o d.csv");
+    let program = "--program 'mine=sh -c \"cat >/dev/null; cat length\"' --program-format alds1-13-c";
+    sandbox.write("length", "34\n");
+    sandbox.run(1, &format!("run d.csv -a idastar {program} --out wrong")).has("1 DISPUTED");
+    sandbox.run(0, "run d.csv -a astar --out other");
+    sandbox.run(1, "report wrong other --out still");
+    assert_eq!(sandbox.column("still/results.csv", "verdict")[0], "disputed");
+    sandbox.write("length", "36\n");
+    sandbox.run(0, &format!("run d.csv -a none {program} --out mended"));
+    sandbox.run(0, "report wrong mended --out settled").has("All checks passed");
+    assert_eq!(sandbox.column("settled/results.csv", "optimal"), ["36", "36"]);
+}
+
 #[test]
 fn runs_that_do_not_fit_are_refused() {
     let sandbox = Sandbox::new();
@@ -86,6 +103,7 @@ fn runs_that_do_not_fit_are_refused() {
         sandbox.run(0, &format!("run --repeats 1 {arguments}"));
     }
     sandbox.refuses("report a a --out no", "`compare` shows");
+    sandbox.refuses("report a b --out no --baseline bfs", "is in none of the runs");
     sandbox.refuses("report b a --out no", "b adds nothing");
     sandbox.refuses("report a c --out no", "different expected answers");
     sandbox.refuses("report a d --out no", "a and d cannot be joined: they are on different datasets");

@@ -2,7 +2,7 @@
 //!
 //! Libraries promise that only for a generator's raw words, so ranges and shuffles are made here.
 
-#![expect(missing_docs, clippy::missing_panics_doc, reason = "it is public only through `internals`")]
+#![expect(missing_docs, reason = "it is public only through `internals`")]
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};

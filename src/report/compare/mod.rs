@@ -25,7 +25,7 @@ impl Comparison {
     pub fn read(old_folder: &Path, new_folder: &Path) -> Result<Self> {
         let (old, new) = (Manifest::load(old_folder)?, Manifest::load(new_folder)?);
         for (run, folder) in [(&old, old_folder), (&new, new_folder)] {
-            ensure!(run.finished, "the run in {} is unfinished: finish it with --resume", folder.display());
+            ensure!(run.finished, "the run in {} is unfinished: {}", folder.display(), run.remedy());
         }
         ensure!(old.shard == new.shard, "the runs are different shards: merge each with `report` first");
         let datasets = matching::datasets(&old, &new)?;

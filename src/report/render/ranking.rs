@@ -135,7 +135,8 @@ fn interval(standing: &Standing) -> Option<String> {
 fn checks(tally: &Tally) -> Option<String> {
     let counts = [
         (tally.failed - tally.blameless, "WRONG"),
-        (tally.blameless, "AT ODDS WITH THE DATASET"),
+        (tally.blameless - tally.disputed, "AT ODDS WITH THE DATASET"),
+        (tally.disputed, "DISPUTED"),
         (tally.ok(), "ok"),
         (tally.unconfirmed, "unchecked"),
         (tally.limit, "limit"),

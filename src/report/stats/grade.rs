@@ -36,7 +36,9 @@ impl Summary {
     pub fn verdict(&self) -> Vec<String> {
         let headline = match (self.grade(), self.total(|tally| tally.failed)) {
             (Grade::Passed, _) => "All checks passed.".to_owned(),
-            (Grade::Incomplete, _) if self.total(|tally| tally.unconfirmed) == 0 => {
+            (Grade::Incomplete, _)
+                if self.total(|tally| tally.unconfirmed) == 0 && !self.datasets.is_empty() =>
+            {
                 "No check failed, but not everything was solved.".to_owned()
             }
             (Grade::Incomplete, _) => "No check failed, but not everything was checked.".to_owned(),

@@ -16,8 +16,9 @@ pub struct Tally {
     /// Answered, with nothing to compare the answer with.
     pub unconfirmed: u64,
     pub failed: u64,
-    /// Of the failed, those where the fault is or may be the dataset's.
+    /// Of the failed, those that it is not blamed for, and of those the ones that nobody is.
     pub blameless: u64,
+    pub disputed: u64,
     confirmed: [u64; 4],
     pub quality: Quality,
     /// The rest is of the rows that were measured.
@@ -58,6 +59,7 @@ impl Tally {
         self.unconfirmed += u64::from(row.verdict == Verdict::Unchecked && row.status.is_answer());
         self.failed += u64::from(row.verdict.fails());
         self.blameless += u64::from(row.verdict.fails() && !row.verdict.blames_solver());
+        self.disputed += u64::from(row.verdict == Verdict::Disputed);
         if let Verdict::Ok(witness) = row.verdict {
             self.confirmed[witness as usize] += 1;
         }
