@@ -102,7 +102,7 @@ fn charts_say_what_they_leave_out() {
 #[test]
 fn a_large_ratio_is_never_called_no_difference() {
     let sandbox = edited(|row| {
-        row[13] = if row[1] == "7" && row[5] == "astar" { "9000000" } else { "1000" }.to_owned()
+        row[13] = if row[1] == "7" && row[5] == "astar" { "9000000" } else { "1000" }.to_owned();
     });
     let rows = sandbox.read("new/results.csv");
     sandbox.write(
