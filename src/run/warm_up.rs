@@ -42,20 +42,26 @@ impl WarmUp {
 
     /// Warms a runner up for `timed`, and returns how much of that was set-up.
     pub fn before(&mut self, timed: &[Instance], runner: &dyn Runner, goals: &[Board]) -> Result<Duration> {
-        let mut set_up = Duration::ZERO;
-        if runner.needs_set_up(timed[0]) {
-            let walks: Vec<_> = goals.iter().map(|&goal| Walk { goal, moves: EASY }).collect();
-            let mut easy = self.instances(&walks, timed);
-            easy.retain(|&instance| runner.admits(instance));
-            let started = Instant::now();
-            runner.practise(&easy, Duration::MAX)?;
-            set_up = started.elapsed();
-        }
+        let mut set_up = self.set_up(timed, runner, goals)?;
         let walks = std::mem::take(&mut self.walks);
         if !walks.is_empty() && !runner.needs_set_up(timed[0]) {
             runner.practise(&self.instances(&walks, timed), TIME)?;
+            // A solver that has failed in practice is replaced, and the new one's start must not be timed.
+            set_up += self.set_up(timed, runner, goals)?;
         }
         Ok(set_up)
+    }
+
+    fn set_up(&mut self, timed: &[Instance], runner: &dyn Runner, goals: &[Board]) -> Result<Duration> {
+        if !runner.needs_set_up(timed[0]) {
+            return Ok(Duration::ZERO);
+        }
+        let walks: Vec<_> = goals.iter().map(|&goal| Walk { goal, moves: EASY }).collect();
+        let mut easy = self.instances(&walks, timed);
+        easy.retain(|&instance| runner.admits(instance));
+        let started = Instant::now();
+        runner.practise(&easy, Duration::MAX)?;
+        Ok(started.elapsed())
     }
 
     pub fn after(&mut self, timed: &[Instance], attempts: &[Attempt], batch: usize) {
@@ -80,9 +86,44 @@ impl WarmUp {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+
     use super::*;
     use crate::check::Outcome;
     use crate::puzzle::Size;
+    use crate::run::runner::Work;
+
+    /// Breaks down in every practice, and is mended by a set-up.
+    struct Frail(AtomicBool);
+
+    impl Runner for Frail {
+        fn admits(&self, _: Instance) -> bool {
+            true
+        }
+
+        fn scope(&self) -> String {
+            String::new()
+        }
+
+        fn needs_set_up(&self, _: Instance) -> bool {
+            self.0.load(Relaxed)
+        }
+
+        fn attempt(&self, _: &[Instance], time: Duration) -> Result<Work> {
+            self.0.store(time != Duration::MAX, Relaxed);
+            Ok(Work::default())
+        }
+    }
+
+    #[test]
+    fn a_solver_that_fails_in_practice_is_set_up_before_it_is_timed() {
+        let (goal, runner) = (Board::canonical_goal(Size::EIGHT, 0), Frail(false.into()));
+        let mut warm_up = WarmUp { walks: vec![Walk { goal, moves: 9 }], ..WarmUp::new(0) };
+        let timed = Random::new(1, 0).instance(goal);
+        warm_up.before(&[timed], &runner, &[goal]).unwrap();
+        assert!(!runner.needs_set_up(timed));
+    }
 
     #[test]
     fn a_quick_long_path_leads_to_no_long_walk() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{BufWriter, Write};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
 use tilebench::{Answer, Board, Instance, Move, Path, Registry, Size};
@@ -24,7 +24,11 @@ pub fn main(habit: &str) -> ExitCode {
     let (mut out, mut seen, mut last_len) = (BufWriter::new(std::io::stdout()), HashSet::new(), 0);
     match habit {
         "asleep" => sleep(),
-        "slow-start" => std::thread::sleep(Duration::from_millis(1200)),
+        "slow-start" => {
+            std::thread::sleep(Duration::from_millis(1200));
+            // A moment's wait on a pipe, after a long sleep, is no stall.
+            Command::new("sleep").arg("0.1").stderr(Stdio::inherit()).output().unwrap();
+        }
         _ => {}
     }
     for line in std::io::stdin().lines() {

@@ -39,7 +39,8 @@ pub struct Child {
     allowance: Allowance,
     /// Its CPU time at that moment. Finding that out takes too long for a quick answer, so it is put off.
     cpu_before: Option<Duration>,
-    waits_for_input: bool,
+    /// For how long, without a break, it has been seen waiting for input.
+    awaiting_input: Duration,
     /// Since that moment, but for the peak of memory.
     pub usage: Usage,
     stopped: Option<End>,
@@ -65,7 +66,7 @@ impl Child {
             sampled: started,
             allowance: Allowance::of(program.time_limit),
             cpu_before: Some(Duration::ZERO),
-            waits_for_input: false,
+            awaiting_input: Duration::ZERO,
             usage: Usage::default(),
             stopped: None,
             exit: None,
@@ -109,11 +110,10 @@ impl Child {
                 }
                 self.sample();
             }
-            if self.usage.asleep > self.allowance.sleep || (self.waits_for_input && self.usage.asleep > STALL)
-            {
+            if self.usage.asleep > self.allowance.sleep || self.awaiting_input > STALL {
                 // The end of its input shows whether it has an answer that it is holding back.
                 self.stopped =
-                    Some(if self.waits_for_input { End::Stalled } else { End::Limit(Limit::Time) });
+                    Some(if self.awaiting_input.is_zero() { End::Limit(Limit::Time) } else { End::Stalled });
                 return Ok(false);
             } else if self.limit_reached().is_some() {
                 return Ok(false);
@@ -125,7 +125,7 @@ impl Child {
     pub fn allow(&mut self, allowance: Allowance) {
         self.usage = Usage { peak_bytes: self.usage.peak_bytes, ..Usage::default() };
         (self.allowance, self.cpu_before, self.started) = (allowance, None, Instant::now());
-        self.sampled = self.started;
+        (self.sampled, self.awaiting_input) = (self.started, Duration::ZERO);
     }
 
     /// Gives the program the rest of its input, and waits for its end.
@@ -180,7 +180,7 @@ impl Child {
         self.add_cpu(sample.cpu);
         self.usage.peak_bytes = self.usage.peak_bytes.max(sample.bytes);
         self.usage.asleep += if sample.is_awake { Duration::ZERO } else { gap };
-        self.waits_for_input = !sample.is_awake && sample.reads_pipe;
+        self.awaiting_input = if sample.reads_pipe { self.awaiting_input + gap } else { Duration::ZERO };
     }
 
     fn add_cpu(&mut self, since_spawn: Duration) {
