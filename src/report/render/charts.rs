@@ -62,7 +62,7 @@ fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<
     let pens = Pen::for_each(dataset.entrants.iter().map(|entrant| entrant.name.as_str()));
     let series = |(entrant, pen): (&EntrantSummary, _)| {
         // Whoever solved only some has solved the easy ones, and looks better than it is.
-        let (solved, solvable) = (entrant.tally.measured(), dataset.instances - dataset.unsolvable);
+        let (solved, solvable) = (entrant.tally.measured(), dataset.solvable());
         let remark = if solved < solvable {
             format!(" ({}/{})", count(solved), count(solvable))
         } else {

@@ -31,7 +31,7 @@ impl DatasetSummary {
     }
 
     pub fn ranking_grid(&self, baseline: Option<&str>) -> Grid {
-        let (ranking, solvable) = (self.ranking(baseline), self.instances - self.unsolvable);
+        let (ranking, solvable) = (self.ranking(baseline), self.solvable());
         let share = |some, all| Some(format!("{}/{}", count(some), count(all)));
         let means = |standing: &Standing| standing.entrant.tally.means();
         let speed: [Field; 8] = [
@@ -88,7 +88,7 @@ impl DatasetSummary {
                 .collect();
             (!names.is_empty()).then(|| names.join(", "))
         };
-        let solvable = self.instances - self.unsolvable;
+        let solvable = self.solvable();
         let some_unsolved =
             self.entrants.iter().any(|entrant| (1..solvable).contains(&entrant.tally.measured()));
         let unrated = self.entrants.iter().map(|entrant| entrant.tally.quality.unrated()).max().unwrap_or(0);

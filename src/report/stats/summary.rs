@@ -136,6 +136,10 @@ impl Summary {
 }
 
 impl DatasetSummary {
+    pub fn solvable(&self) -> u64 {
+        self.instances - self.unsolvable
+    }
+
     /// Adds the rows of the instance that has this place in the run.
     #[inline]
     fn add(&mut self, place: u64, group: &[Row], run: Option<&Manifest>) {
