@@ -28,7 +28,8 @@ impl Entrant {
         budget: &Arc<Budget>,
     ) -> Result<Self> {
         let (runner, preparation) = InProcess::new(algorithm, goals, setup, budget)?;
-        let witness = if algorithm.pace == Pace::Table { Witness::Table } else { Witness::Algorithm };
+        let is_table = algorithm.is_witness() && algorithm.pace == Pace::Table;
+        let witness = if is_table { Witness::Table } else { Witness::Algorithm };
         let source = Source { witness, ..Source::solver(algorithm.name(), algorithm.promise()) };
         Ok(Self { source, runner: Box::new(runner), preparation })
     }

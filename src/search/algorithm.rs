@@ -25,6 +25,8 @@ pub struct Algorithm {
     /// Whether the search sees only canonical instances, so that the names of tiles cannot matter to it.
     pub(crate) canonical: bool,
     pub(crate) pace: Pace,
+    /// Whether both its search and its heuristic come with tilebench. Anything else is under test.
+    is_built_in: bool,
     /// The heuristic that its promise rests on.
     pub(crate) audited: Option<NamedHeuristic>,
     prepare: Prepare,
@@ -61,6 +63,7 @@ impl Algorithm {
         };
         Self {
             canonical: false,
+            is_built_in: false,
             pace: Pace::Slow,
             most_cells: SMALL_CELLS,
             ..Self::new(name, Arc::new(prepare))
@@ -109,11 +112,11 @@ impl Algorithm {
 
     /// A built-in search with a heuristic.
     pub(super) fn informed(search: Informed, heuristic: NamedHeuristic, promise: Promise) -> Self {
-        let NamedHeuristic { supports, most_cells, pace, .. } = heuristic;
+        let NamedHeuristic { supports, most_cells, pace, is_proved: is_built_in, .. } = heuristic;
         let audited = (promise != Promise::Legal).then(|| heuristic.clone());
         let prepare =
             move |goals, setup: &Setup| Ok(heuristic.build(search.goals(goals), setup)?.guide(search, goals));
-        Self { promise, supports, most_cells, pace, audited, ..Self::new("", Arc::new(prepare)) }
+        Self { promise, supports, most_cells, pace, audited, is_built_in, ..Self::new("", Arc::new(prepare)) }
     }
 
     /// A built-in search without one. `prepare` builds what all threads share, and returns how each makes its own.
@@ -130,6 +133,7 @@ impl Algorithm {
             most_cells: MAX_CELLS,
             default_for: |_| true,
             canonical: true,
+            is_built_in: true,
             pace: Pace::Quick,
             audited: None,
             prepare,
@@ -159,6 +163,8 @@ impl Algorithm {
     /// Sets what it is held to, in place of [`Promise::Smallest`].
     pub fn promising(self, promise: Promise) -> Self {
         self.amend(move |algorithm| {
+            // A stronger promise than the search's own is a claim to be tested.
+            algorithm.is_built_in &= algorithm.promise.is_optimal();
             algorithm.promise = promise;
             // A heuristic may then overestimate on purpose.
             algorithm.audited.take_if(|_| !promise.is_optimal());
@@ -199,6 +205,11 @@ impl Algorithm {
     /// What it is held to.
     pub fn promise(&self) -> Promise {
         self.promise
+    }
+
+    /// Whether its answers may confirm those of others: it is built in, and finds shortest paths.
+    pub(crate) fn is_witness(&self) -> bool {
+        self.is_built_in && self.promise.is_optimal()
     }
 
     /// The name that `-a` takes.
