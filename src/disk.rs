@@ -1,6 +1,5 @@
 //! Replacing files so that nobody ever finds half of one.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +11,9 @@ use crate::sync::lock;
 
 /// The extension of a file that is still being written.
 pub const PARTIAL: &str = "partial";
+
+/// File systems allow a name 255 bytes, and some more are added to this many.
+pub const LONGEST_NAME: usize = 200;
 
 static PARTIAL_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -26,7 +28,8 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
             Err(error) => return Err(error),
         };
         let path = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let prefix = OsString::from_iter([".".as_ref(), path.file_name().unwrap_or_default(), ".".as_ref()]);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let prefix = format!(".{}.", &name[..name.floor_char_boundary(LONGEST_NAME)]);
         let mut new = tempfile::Builder::new()
             .prefix(&prefix)
             .suffix(&format!(".{PARTIAL}"))

@@ -93,7 +93,7 @@ pub fn run(algorithm: &Algorithm, out: &Path) -> Result<()> {
         budget,
         shard: None,
         command: String::new(),
-        explain: &|_| Ok(()),
+        explainer: &Silent,
     };
     plan.measure(&mut Folder::claim(out, false)?, setup).map(drop)
 }

@@ -48,6 +48,7 @@ mod progress;
 mod puzzle;
 mod report;
 mod run;
+mod runner;
 mod search;
 mod store;
 mod sync;

@@ -1,15 +1,16 @@
 //! Verdicts on all the answers to one instance.
 //!
-//! There is no vote. A legal path refutes every longer or larger answer, whoever found it. Only the table
-//! refutes a claim to be shorter, and only a source that promises a shortest path can confirm one.
+//! There is no vote. A legal path refutes every longer or larger answer, whoever found it. That no path is shorter
+//! cannot be replayed, so it takes a witness: the table, a built-in search for shortest paths, or the dataset.
+//! What is under test is no witness.
 
 use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::replay::{Misstep, replay};
-use super::{Failure, Outcome, Verdict, Witness};
-use crate::dataset::Record;
+use super::failure::Counterclaim;
+use super::{Attempt, Failure, Outcome, Verdict, Witness, flaw};
+use crate::dataset::{Format, Record};
 use crate::puzzle::{Claim, Path, Promise};
 use crate::search::Limit;
 
@@ -20,26 +21,37 @@ pub struct Source {
     pub promise: Promise,
     /// The longest path that its judge accepts.
     pub most_moves: Option<u64>,
-    /// What it counts as when it confirms another's answer.
-    pub witness: Witness,
+    /// What it counts as when it confirms another's answer. Nothing if it is under test.
+    pub witness: Option<Witness>,
 }
 
 impl Source {
-    pub const TABLE: &Self = &Self::exact("the table", Witness::Table);
-    pub const REFERENCE: &Self = &Self::exact("the reference", Witness::Table);
-    pub const DATASET: &Self = &Self::exact("the dataset", Witness::Dataset);
+    pub const TABLE: &Self = &Self::fixed("the table", Promise::Smallest, Witness::Table);
+    /// The built-in search that is asked where nothing else can check an answer.
+    pub const REFERENCE: &Self = &Self::fixed("the reference", Promise::Smallest, Witness::Algorithm);
+    pub const DATASET: &Self = &Self::fixed("the dataset", Promise::Shortest, Witness::Dataset);
 
-    const fn exact(name: &'static str, witness: Witness) -> Self {
-        Self { name: Cow::Borrowed(name), promise: Promise::Smallest, most_moves: None, witness }
+    const fn fixed(name: &'static str, promise: Promise, witness: Witness) -> Self {
+        Self { name: Cow::Borrowed(name), promise, most_moves: None, witness: Some(witness) }
     }
 
-    pub fn solver(name: &str, promise: Promise) -> Self {
-        Self { name: name.to_owned().into(), promise, most_moves: None, witness: Witness::Algorithm }
+    pub fn under_test(name: &str, promise: Promise) -> Self {
+        Self { name: name.to_owned().into(), promise, most_moves: None, witness: None }
+    }
+
+    /// A program, held to its format's rules.
+    pub fn speaking(name: &str, format: &Format) -> Self {
+        Self { most_moves: format.most_moves, ..Self::under_test(name, format.promise) }
+    }
+
+    /// Whether it is a built-in search for shortest paths, or their table.
+    fn is_optimal_search(&self) -> bool {
+        self.promise.is_optimal() && matches!(self.witness, Some(Witness::Table | Witness::Algorithm))
     }
 
     /// Nobody confirms their own answer, and the algorithm `table` is the table.
     fn is_independent_of(&self, other: &Self) -> bool {
-        self.witness != other.witness || (self.witness == Witness::Algorithm && self.name != other.name)
+        self.witness != other.witness || (self.witness == Some(Witness::Algorithm) && self.name != other.name)
     }
 }
 
@@ -78,27 +90,28 @@ impl<'a> Evidence<'a> {
         self.record.expected.as_ref().map(|claim| Statement { source: Source::DATASET, claim })
     }
 
-    /// What is wrong with a claim on its face.
     #[inline]
     fn flaw(&self, claim: &Claim) -> Option<Verdict> {
-        if self.solvable != claim.length().is_some() {
-            return Some(Verdict::WrongSolvability);
+        match claim {
+            // Nearly always, everyone gives the path that has just been replayed.
+            Claim::Path(path) if Some(path) == self.path => None,
+            _ => flaw(self.record.instance, claim),
         }
-        // Nearly always, everyone gives the path that has just been replayed.
-        let unplayed = claim.path().filter(|&path| Some(path) != self.path);
-        match unplayed.map_or(Ok(()), |path| replay(self.record.instance, path)) {
-            Err(Misstep::OffTheBoard(_)) => Some(Verdict::IllegalMove),
-            Err(Misstep::WrongEnd) => Some(Verdict::WrongEnd),
-            Ok(()) => matches!(claim, Claim::Miscounted(_)).then_some(Verdict::WrongLength),
-        }
+    }
+
+    /// Whether a source is wrong to claim less than the best path. Between witnesses, only the table settles that.
+    fn is_outranked(&self, source: &Source) -> bool {
+        let mut searches =
+            self.sound.iter().map(|other| other.source).filter(|other| other.is_optimal_search());
+        searches.any(|search| source.witness.is_none() || search.witness == Some(Witness::Table))
     }
 
     /// How the best path shows that a sound statement breaks its source's promise.
     #[inline]
     fn breach(&self, Statement { source, claim }: Statement) -> Option<Verdict> {
         let (length, best) = (claim.length()?, self.path?);
-        let is_exact = self.sound[0].source.witness == Witness::Table;
-        if source.most_moves.is_some_and(|most| length > most) || (is_exact && length < best.len() as u64) {
+        let is_too_short = length < best.len() as u64 && self.is_outranked(source);
+        if is_too_short || source.most_moves.is_some_and(|most| length > most) {
             Some(Verdict::WrongLength)
         } else if !source.promise.allows(length, best.len() as u64) {
             Some(if source.promise.is_optimal() { Verdict::NotShortest } else { Verdict::OverBound })
@@ -114,14 +127,14 @@ impl<'a> Evidence<'a> {
         self.flaw(statement.claim).or_else(|| self.breach(statement))
     }
 
-    /// The statements that vouch for the optimal length, or that there is none.
+    /// The witnesses' statements that vouch for the optimal length, or that there is none.
     #[inline]
     fn vouching(&self) -> impl Iterator<Item = Statement<'a>> {
-        let vouches = |statement: &Statement| statement.source.promise.is_optimal() || !self.solvable;
-        self.sound
-            .iter()
-            .copied()
-            .filter(move |statement| vouches(statement) && self.breach(*statement).is_none())
+        let vouches = |statement: &Statement| {
+            let Source { witness, promise, .. } = statement.source;
+            witness.is_some() && (promise.is_optimal() || !self.solvable) && self.breach(*statement).is_none()
+        };
+        self.sound.iter().copied().filter(vouches)
     }
 
     /// The optimal length, if someone vouches for it and nobody disputes it.
@@ -164,34 +177,61 @@ impl<'a> Evidence<'a> {
                 && (is_factor || other.claim.length() == statement.claim.length())
         };
         let is_replayed = source.promise == Promise::Legal && statement.claim.path().is_some();
-        let witness = self.vouching().find(confirms).map(|other| other.source.witness);
+        let witness = self.vouching().find(confirms).and_then(|other| other.source.witness);
         witness.or(is_replayed.then_some(Witness::Replay)).map_or(Verdict::Unchecked, Verdict::Ok)
+    }
+
+    /// Whether the reference solver might settle an answer that is neither confirmed nor refuted.
+    pub fn is_open(&self, source: &Source, outcome: &Outcome) -> bool {
+        !self.sound.iter().any(|other| other.source.is_optimal_search())
+            && outcome.claim().is_some()
+            && matches!(
+                self.verdict(source, outcome),
+                Verdict::Unchecked | Verdict::Disputed | Verdict::DatasetWrong
+            )
     }
 
     /// The failure of a solver that has to answer, for which a limit is no excuse.
     #[inline]
-    pub fn strict_failure(&self, source: &Source, outcome: &Outcome) -> Option<Failure> {
-        (self.verdict(source, outcome).fails() || outcome.is_cut_off()).then(|| self.failure(source, outcome))
+    pub fn strict_failure(&self, source: &Source, attempt: &Attempt) -> Option<Failure> {
+        let fails = self.verdict(source, &attempt.outcome).fails() || attempt.outcome.is_cut_off();
+        fails.then(|| self.failure(source, attempt))
     }
 
-    pub fn failure(&self, source: &Source, outcome: &Outcome) -> Failure {
-        let verdict = self.verdict(source, outcome);
+    pub fn failure(&self, source: &Source, attempt: &Attempt) -> Failure {
+        let verdict = self.verdict(source, &attempt.outcome);
+        if let Some(expected) = self.expected().filter(|_| verdict == Verdict::DatasetWrong) {
+            let claim = Outcome::Answer(expected.claim.clone());
+            return Failure {
+                dataset_flaw: self.refutation(expected),
+                ..self.explained(Source::DATASET, claim, verdict)
+            };
+        }
+        Failure {
+            printed: attempt.printed.clone(),
+            ..self.explained(source, attempt.outcome.clone(), verdict)
+        }
+    }
+
+    fn explained(&self, source: &Source, outcome: Outcome, verdict: Verdict) -> Failure {
         // The best answer that is proved: by its path, or by parity.
         let is_best =
             |other: &&Statement| !self.solvable || (self.path.is_some() && other.claim.path() == self.path);
-        let against = match verdict {
-            Verdict::DatasetWrong => self.expected(),
-            Verdict::Disputed => {
-                outcome.claim().and_then(|claim| self.objection(Statement { source, claim }))
-            }
+        let against = match outcome.claim() {
+            Some(claim) if verdict == Verdict::Disputed => self.objection(Statement { source, claim }),
             _ => self.sound.iter().find(is_best).copied(),
         };
         Failure {
             record: self.record.clone(),
             source: source.clone(),
-            outcome: outcome.clone(),
+            against: against.map(|other| Counterclaim {
+                name: other.source.name.to_string(),
+                claim: other.claim.clone(),
+            }),
+            outcome,
             verdict,
-            against: against.map(|other| (other.source.name.to_string(), other.claim.clone())),
+            dataset_flaw: None,
+            printed: None,
         }
     }
 }

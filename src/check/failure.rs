@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::replay::{Misstep, replay};
-use super::{Outcome, Source, Status, Verdict};
+use super::{Outcome, Printed, Source, Status, Verdict};
 use crate::dataset::Record;
 use crate::puzzle::{Claim, Move, Path};
 
@@ -13,8 +13,17 @@ pub struct Failure {
     pub source: Source,
     pub outcome: Outcome,
     pub verdict: Verdict,
-    /// The answer that it is held against, and whose that is.
-    pub against: Option<(String, Claim)>,
+    pub against: Option<Counterclaim>,
+    /// If the dataset is wrong, it is the source, and this is what its answer would get as an entrant's.
+    pub dataset_flaw: Option<Verdict>,
+    pub printed: Option<Box<Printed>>,
+}
+
+/// The answer that a failure is held against, and whose that is.
+#[derive(Clone, Debug)]
+pub struct Counterclaim {
+    pub name: String,
+    pub claim: Claim,
 }
 
 impl Failure {
@@ -26,13 +35,17 @@ impl Failure {
         }
     }
 
+    fn flaw(&self) -> Verdict {
+        self.dataset_flaw.unwrap_or(self.verdict)
+    }
+
     /// For a path that would be right if it were read in another way.
     fn remedy(&self) -> Option<&'static str> {
         let path = self
             .outcome
             .claim()?
             .path()
-            .filter(|_| matches!(self.verdict, Verdict::IllegalMove | Verdict::WrongEnd))?;
+            .filter(|_| matches!(self.flaw(), Verdict::IllegalMove | Verdict::WrongEnd))?;
         let opposite: Path = path.moves().map(Move::opposite).collect();
         let readings = [
             (opposite.reversed(), "\n  It leads from the goal to the start: it must go the other way."),
@@ -50,10 +63,10 @@ impl Failure {
     }
 
     fn blame(&self) -> String {
-        let (solver, other) = (&self.source.name, self.against.as_ref().map_or("", |(name, _)| name));
+        let (solver, other) = (&self.source.name, self.against.as_ref().map_or("", |other| &other.name));
         let wrong_path = self.outcome.claim().and_then(Claim::path);
-        let reason = match self.verdict {
-            Verdict::DatasetWrong => return format!("the dataset is wrong: {solver}'s answer refutes it"),
+        let reason = match self.flaw() {
+            Verdict::DatasetWrong => "another answer refutes it".to_owned(),
             Verdict::Disputed => {
                 return format!(
                     "nobody is proved wrong: {other} claims a shorter length without a path, and this size has no table"
@@ -88,7 +101,7 @@ impl Failure {
                 "it gave up, which only the promise `legal` allows".to_owned()
             }
             Verdict::ExtraOutput => "it printed more than its answers".to_owned(),
-            Verdict::StrayProcess => "it left a process running".to_owned(),
+            Verdict::StrayProcess => "it did not end with all its processes".to_owned(),
             Verdict::NoAnswer => "it gave no answer".to_owned(),
             Verdict::Ok(_) | Verdict::Unchecked => return format!("{solver} was stopped before it answered"),
         };
@@ -119,9 +132,9 @@ impl fmt::Display for Failure {
                 if row == (starts.len() - 1) / 2 { "->" } else { "  " }
             )?;
         }
-        let width = self.against.as_ref().map_or(0, |(name, _)| name.len()).max(self.source.name.len()) + 1;
+        let width = self.against.as_ref().map_or(0, |other| other.name.len()).max(self.source.name.len()) + 1;
         writeln!(f, "  {:width$} {}", format!("{}:", self.source.name), self.outcome)?;
-        if let Some((name, claim)) = &self.against {
+        if let Some(Counterclaim { name, claim }) = &self.against {
             let gloss = if claim.length() == Some(0) { " moves: the start is the goal" } else { "" };
             writeln!(f, "  {:width$} {claim}{gloss}", format!("{name}:"))?;
             let paths = self.outcome.claim().and_then(Claim::path).zip(claim.path());
@@ -129,6 +142,7 @@ impl fmt::Display for Failure {
                 writeln!(f, "  {line}")?;
             }
         }
-        write!(f, "  {}", self.blame())
+        write!(f, "  {}", self.blame())?;
+        self.printed.iter().try_for_each(|printed| printed.fmt(f))
     }
 }

@@ -1,12 +1,26 @@
 //! Playing a path out, with plain code that shares nothing with the solvers' move tables.
 
-use crate::puzzle::{Instance, MAX_CELLS, Move, Path};
+use super::Verdict;
+use crate::puzzle::{Claim, Instance, MAX_CELLS, Move, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misstep {
     /// The move with this number, counted from 1, takes the blank off the board.
     OffTheBoard(usize),
     WrongEnd,
+}
+
+/// What is wrong with a claim on its face, whatever was promised.
+#[inline]
+pub fn flaw(instance: Instance, claim: &Claim) -> Option<Verdict> {
+    if instance.is_solvable() != claim.length().is_some() {
+        return Some(Verdict::WrongSolvability);
+    }
+    match claim.path().map_or(Ok(()), |path| replay(instance, path)) {
+        Err(Misstep::OffTheBoard(_)) => Some(Verdict::IllegalMove),
+        Err(Misstep::WrongEnd) => Some(Verdict::WrongEnd),
+        Ok(()) => matches!(claim, Claim::Miscounted(_)).then_some(Verdict::WrongLength),
+    }
 }
 
 /// Checks that `path` leads from the start to the goal.

@@ -40,6 +40,7 @@ fn outcome(text: &str) -> Outcome {
 }
 
 /// Each answer may have its promise in front, as in `legal:lurdlu`; `table:` is that algorithm's.
+/// A `?` after the promise marks an entrant that is under test.
 fn weigh<T>(
     instance: Instance,
     [table, dataset]: [&str; 2],
@@ -49,8 +50,10 @@ fn weigh<T>(
     let [table, expected] = [table, dataset].map(|text| (!text.is_empty()).then(|| claim(text)));
     let entrant = |(number, answer): (usize, &&str)| {
         let (promise, answer) = answer.split_once(':').unwrap_or(("smallest", answer));
-        let source = Source::solver(&number.to_string(), promise.parse().unwrap_or_default());
-        (Source { witness: promise.parse().unwrap_or(source.witness), ..source }, outcome(answer))
+        let (promise, is_under_test) = (promise.trim_end_matches('?'), promise.ends_with('?'));
+        let source = Source::under_test(&number.to_string(), promise.parse().unwrap_or_default());
+        let witness = Some(promise.parse().unwrap_or(Witness::Algorithm)).filter(|_| !is_under_test);
+        (Source { witness, ..source }, outcome(answer))
     };
     let entrants: Vec<_> = answers.iter().enumerate().map(entrant).collect();
     let claims = entrants.iter().filter_map(|(source, outcome)| Some((source, outcome.claim()?)));
@@ -90,7 +93,9 @@ fn verdicts_on_a_solvable_pair() {
         (["", "6"], &[BEST, "limit"], "dataset unchecked"),
         (["", "4"], &[BEST], "disputed"),
         (["", "8"], &[BEST], "dataset-wrong"),
-        (["", TIE], &[BEST, LONGER], "dataset-wrong not-shortest"),
+        (["", TIE], &[BEST, LONGER], "dataset not-shortest"),
+        ([BEST, TIE], &[BEST], "table"),
+        (["", LONGER], &[BEST], "dataset-wrong"),
         ([BEST, "4"], &[BEST], "dataset-wrong"),
         // Even the table is refuted by a better path.
         ([TIE, ""], &[TIE, BEST], "not-smallest unchecked"),
@@ -151,6 +156,42 @@ fn only_another_source_that_promises_a_shortest_path_confirms_one() {
 }
 
 #[test]
+fn what_is_under_test_is_no_witness() {
+    for (known, answers, expected, optimal) in [
+        (["", ""], &["shortest?:dulurdlu", "shortest?:dulurdlu"][..], "unchecked unchecked", None),
+        (["", ""], &["shortest?:lurdlu", BEST], "algorithm unchecked", Some(6)),
+        (["", ""], &["shortest?:4", BEST], "wrong-length unchecked", Some(6)),
+        (["", "6"], &["shortest?:4", "shortest?:uldrul"], "unchecked dataset", Some(6)),
+        // A path is its own proof, whoever found it.
+        (["", ""], &["legal?:lurdlu", LONGER], "replay not-shortest", None),
+    ] {
+        assert_eq!(verdicts(solvable(), known, answers), expected, "{known:?} {answers:?}");
+        assert_eq!(
+            weigh(solvable(), known, answers, |evidence, _| evidence.optimal()),
+            optimal,
+            "{answers:?}"
+        );
+    }
+    assert_eq!(verdicts(unsolvable(), ["", ""], &["legal?:unsolvable"; 2]), "unchecked unchecked");
+}
+
+#[test]
+fn a_wrong_dataset_is_explained_by_its_own_flaw() {
+    for (expected, reason) in [
+        ("uu", "the dataset is wrong: move 2 takes the blank off the board"),
+        ("lur", "the dataset is wrong: its path does not end at the goal"),
+        ("4", "the dataset is wrong: no path is that short"),
+        (LONGER, "the dataset is wrong: the table has a legal path that is shorter"),
+    ] {
+        let failure = weigh(solvable(), [BEST, expected], &["legal:dulurdlu"], |evidence, entrants| {
+            evidence.failure(&entrants[0].0, &Attempt::unasked(entrants[0].1.clone()))
+        });
+        assert_eq!(failure.headline(), "dataset-wrong");
+        assert!(failure.to_string().ends_with(reason), "{failure}");
+    }
+}
+
+#[test]
 fn a_judge_may_bound_the_length() {
     let verdict = |most| {
         weigh(solvable(), [BEST, ""], &["legal:dulurdlu"], |evidence, entrants| {
@@ -164,7 +205,10 @@ fn a_judge_may_bound_the_length() {
 fn a_failure_is_held_against_a_proved_answer() {
     let against = |instance, answers| {
         weigh(instance, ["", ""], answers, |evidence, entrants| {
-            evidence.failure(&entrants[0].0, &entrants[0].1).against.map(|(name, _)| name)
+            evidence
+                .failure(&entrants[0].0, &Attempt::unasked(entrants[0].1.clone()))
+                .against
+                .map(|other| other.name)
         })
     };
     assert_eq!(against(solvable(), &["l", TIE, "4", BEST]).unwrap(), "3");
@@ -191,7 +235,9 @@ fn which_outcomes_fail() {
         |evidence, entrants| {
             entrants
                 .iter()
-                .map(|(source, outcome)| evidence.strict_failure(source, outcome).is_some())
+                .map(|(source, outcome)| {
+                    evidence.strict_failure(source, &Attempt::unasked(outcome.clone())).is_some()
+                })
                 .collect::<Vec<_>>()
         },
     );
@@ -202,10 +248,12 @@ fn failure(instance: Instance, answer: &str, verdict: Verdict) -> Failure {
     let record = Record { id: Label::default(), instance, expected: None };
     Failure {
         record,
-        source: Source::solver("mine", Promise::Smallest),
+        source: Source::under_test("mine", Promise::Smallest),
         outcome: outcome(answer),
         verdict,
-        against: Some(("the table".to_owned(), claim(BEST))),
+        against: Some(failure::Counterclaim { name: "the table".to_owned(), claim: claim(BEST) }),
+        dataset_flaw: None,
+        printed: None,
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
+use super::Printed;
 use crate::puzzle::Claim;
 use crate::search::{Counters, Limit};
 
@@ -12,12 +13,18 @@ use crate::search::{Counters, Limit};
 pub struct Attempt {
     pub outcome: Outcome,
     pub counters: Counters,
-    pub time_ns: u64,
+    /// Nothing if it was not asked, or if its start-up could not be kept out of the time.
+    pub time_ns: Option<u64>,
+    /// By an outside program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<Box<Printed>>,
 }
 
 impl Attempt {
-    pub const UNSUPPORTED: Self =
-        Self { outcome: Outcome::Unsupported, counters: Counters::ZERO, time_ns: 0 };
+    /// An outcome that comes with no work.
+    pub fn unasked(outcome: Outcome) -> Self {
+        Self { outcome, counters: Counters::ZERO, time_ns: None, printed: None }
+    }
 }
 
 /// What came of asking one solver about one instance.

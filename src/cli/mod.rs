@@ -6,6 +6,7 @@ mod generate;
 mod judge;
 mod list;
 mod options;
+mod repeat;
 mod report;
 mod run;
 mod solve;
@@ -19,12 +20,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::Console;
 
 use crate::dataset::printable;
 use crate::disk;
-use crate::program::{self, command_line};
+use crate::program;
 use crate::search::{Registry, Setup, StopFlag};
 
 /// Benchmark, cross-check and judge sliding-tile puzzle solvers.
@@ -100,14 +101,10 @@ struct Context<'a> {
     stop: StopFlag,
     /// The name that this program was called by, and its arguments.
     words: Vec<OsString>,
+    given: ArgMatches,
 }
 
 impl Context<'_> {
-    /// A command for this program, ready to be pasted into a shell.
-    fn command<W: Into<OsString>>(&self, arguments: impl IntoIterator<Item = W>) -> String {
-        command_line(self.words.first().cloned().into_iter().chain(arguments.into_iter().map(Into::into)))
-    }
-
     /// From now on Ctrl-C and its like ask the work to stop.
     fn stop_on_signals(&self) -> Result<()> {
         for signal in program::ending_signals() {
@@ -140,7 +137,8 @@ impl Context<'_> {
 /// ```
 #[expect(clippy::needless_pass_by_value, reason = "callers build a registry just for this")]
 pub fn main(registry: Registry) -> ExitCode {
-    let arguments = Arguments::parse();
+    let given = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     let console = Arc::new(Console::new());
     let context = Context {
         registry: &registry,
@@ -148,6 +146,7 @@ pub fn main(registry: Registry) -> ExitCode {
         console,
         stop: StopFlag::default(),
         words: std::env::args_os().collect(),
+        given,
     };
     let result =
         arguments.machine.pool().and_then(|pool| pool.install(|| execute(arguments.command, &context)));

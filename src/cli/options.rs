@@ -55,15 +55,6 @@ pub struct LimitOptions {
 }
 
 impl LimitOptions {
-    /// The options that give these limits again.
-    pub fn words(&self) -> impl Iterator<Item = String> {
-        let time = self.time_limit.map(|limit| humantime::format_duration(limit).to_string());
-        let [nodes, memory] =
-            [self.node_limit, self.memory_limit].map(|limit| limit.map(|limit| limit.to_string()));
-        let limits = [("--node-limit", nodes), ("--time-limit", time), ("--memory-limit", memory)];
-        limits.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten()
-    }
-
     pub fn limits(&self) -> Limits {
         Limits {
             nodes: self.node_limit,

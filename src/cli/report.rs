@@ -31,11 +31,9 @@ pub fn execute(arguments: Arguments, context: &Context) -> Result<Exit> {
     let Arguments { folders, out, baseline } = arguments;
     if let Some(out) = &out {
         check_no_reports_in(out)?;
-        if let Some(baseline) = &baseline {
-            let runs = folders.iter().map(|folder| Manifest::load(folder)).collect::<Result<Vec<_>>>()?;
-            let is_known = runs.iter().any(|run| run.entrant(baseline).is_some());
-            ensure!(is_known, "the baseline `{baseline}` is in none of the runs");
-        }
+        let runs = folders.iter().map(|folder| Manifest::load(folder)).collect::<Result<Vec<_>>>()?;
+        let entrants = runs.iter().flat_map(|run| &run.entrants);
+        report::check_baseline(baseline.as_deref(), entrants.map(|entrant| entrant.name.as_str()))?;
         context.setup.progress.begin("merging", 0);
         store::merge(&folders, out)?;
     }

@@ -1,8 +1,10 @@
 //! The formats that programs speak, each described once.
 
 use std::fmt;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bytesize::ByteSize;
 
 use crate::puzzle::notation::{Spacing, Style};
 use crate::puzzle::{Answer, Board, Instance, NamedGoal, Promise, Size};
@@ -29,6 +31,14 @@ pub struct Format {
     pub promise: Promise,
     /// The longest path that the judge accepts.
     pub most_moves: Option<u64>,
+    /// The judge's own limits, where they are known. They are only shown, since its machines are not ours.
+    pub limits: Option<JudgeLimits>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct JudgeLimits {
+    pub time: Duration,
+    pub memory: ByteSize,
 }
 
 /// What a program prints for a solvable case.
@@ -57,6 +67,7 @@ const HDU_1043: Format = Format {
     unsolvable: Some("unsolvable"),
     promise: Promise::Legal,
     most_moves: None,
+    limits: None,
 };
 
 const ACWING_845: Format = Format {
@@ -91,7 +102,10 @@ pub static FORMATS: [Format; 10] = [
         promise: Promise::Smallest,
         ..HDU_1043
     },
-    HDU_1043,
+    Format {
+        limits: Some(JudgeLimits { time: Duration::from_secs(5), memory: ByteSize::mib(32) }),
+        ..HDU_1043
+    },
     Format { name: "poj1077", batch: 1, ..HDU_1043 },
     Format { name: "uva652", counted: true, parted: true, ..HDU_1043 },
     Format {
@@ -102,7 +116,12 @@ pub static FORMATS: [Format; 10] = [
         ..ACWING_845
     },
     ACWING_845,
-    Format { name: "boj1525", style: GRID, ..ACWING_845 },
+    Format {
+        name: "boj1525",
+        style: GRID,
+        limits: Some(JudgeLimits { time: Duration::from_secs(1), memory: ByteSize::mb(32) }),
+        ..ACWING_845
+    },
     Format { name: "alds1-13-b", style: GRID, unsolvable: None, ..ACWING_845 },
     Format {
         name: "alds1-13-c",

@@ -31,10 +31,13 @@ impl Label {
     }
 }
 
-/// The text with characters that steer a terminal written as escapes, such as `\u{1b}`.
+/// The text with characters that steer a terminal, or that XML forbids, written as escapes, such as `\u{1b}`.
 #[inline]
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     if !text.contains(steers) {
         return text.into();
     }

@@ -1,5 +1,6 @@
 //! Generating, reading and writing instances; the judges' formats.
 
+mod filter;
 mod formats;
 mod generate;
 mod label;
@@ -9,7 +10,7 @@ mod source;
 mod spool;
 mod write;
 
-pub use formats::{FORMATS, Format, LINES, Reply, parse_line};
+pub use formats::{FORMATS, Format, JudgeLimits, LINES, Reply, parse_line};
 pub use generate::{Cases, Depths, Generator, Random, Recipe, Selection, Workload, workloads, workloads_of};
 pub use label::{Label, printable};
 pub use record::Record;

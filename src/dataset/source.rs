@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::filter::InstanceFilter;
 use super::read::{self, Account, Hints};
 use super::spool::Spool;
 use super::{Generator, Label, Recipe, Record};
@@ -35,6 +36,7 @@ pub struct Dataset {
     /// Named goals that suit the starts, where the goal that was given plainly does not.
     likelier_goals: Vec<NamedGoal>,
     account: Option<Account>,
+    pub filter: InstanceFilter,
     spool: Spool,
 }
 
@@ -151,6 +153,7 @@ struct Intake {
     doubts_goal: bool,
     /// By named goal: the instances that cannot reach their own goal, but could reach that one.
     would_suit: [u64; NamedGoal::VARIANTS.len()],
+    filter: InstanceFilter,
     spool: Spool,
 }
 
@@ -176,6 +179,7 @@ impl Intake {
                     u64::from(Instance::towards(goal.board(instance.size()), instance.start()).is_solvable());
             }
         }
+        self.filter.insert(instance);
         self.spool.push(record)
     }
 
@@ -196,6 +200,7 @@ impl Intake {
             likelier_goals: suiting.map(|(&goal, _)| goal).collect(),
             goals: self.goals,
             account,
+            filter: self.filter,
             spool: self.spool,
         }
     }

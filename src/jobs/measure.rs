@@ -5,9 +5,11 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::check::{Failure, Status, Verdict};
+use crate::check::{Failure, Incident, Status, Verdict};
 use crate::dataset::{Dataset, Label, Record};
-use crate::puzzle::Board;
+use crate::program::Driver;
+use crate::progress::Silent;
+use crate::puzzle::{Board, Instance};
 use crate::run::{Checked, Entrant, Pipeline, Policy, Sink, Unwritten};
 use crate::search::{Budget, Goals, Setup};
 use crate::store::{Conditions, FORMAT, Folder, Machine, Manifest, Profile, RowWriter, Shard};
@@ -20,9 +22,21 @@ pub struct Plan<'a> {
     pub shard: Option<Shard>,
     /// The command line, for the record.
     pub command: String,
-    /// Hears of each entrant's first failure of each kind, before its row is written.
-    pub explain: &'a (dyn Fn(&Finding) -> Result<()> + Sync),
+    pub explainer: &'a dyn Explainer,
 }
+
+/// Hears of each entrant's first failure and first incident of each kind, before they are written to the run.
+pub trait Explainer: Sync {
+    fn failure(&self, _finding: &Finding) -> Result<()> {
+        Ok(())
+    }
+
+    fn incident(&self, _entrant: &str, _incident: &Incident) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Explainer for Silent {}
 
 /// A failure, and where it was found.
 pub struct Finding {
@@ -51,10 +65,10 @@ impl Plan<'_> {
         let mut manifest = if Manifest::exists_in(&folder.path) {
             resumable(Manifest::load(&folder.path)?, &part)?
         } else {
+            // From here on the folder can be resumed.
+            folder.save(&part)?;
             part.clone()
         };
-        // From here on the folder can be resumed.
-        folder.save(&manifest)?;
         let (mut records, mut explained) = (self.records(), Explained::nothing(&manifest));
         let done = folder.continue_rows(&manifest, &mut records, |rows| {
             rows.iter()
@@ -65,25 +79,26 @@ impl Plan<'_> {
         if manifest.finished && done == total {
             return Ok(manifest);
         }
+        folder.migrate_rows(&manifest)?;
+        manifest.format_version = FORMAT;
         manifest.finished = false;
         manifest.absorb(&part);
         folder.save(&manifest)?;
 
         setup.progress.begin("solving", (total - done) * (self.entrants.len() * self.repeats) as u64);
-        let (policy, goals) = (Policy::Timing { repeats: self.repeats }, &goals(self.datasets));
+        let is_in_datasets =
+            &|instance: Instance| self.datasets.iter().any(|dataset| dataset.filter.may_hold(instance));
+        let (policy, goals) =
+            (Policy::Timing { repeats: self.repeats, is_in_datasets }, &goals(self.datasets));
         let pipeline = Pipeline { entrants: self.entrants, policy, goals, setup, stop: &self.budget.stop };
         let restored = folder.checkpoint();
-        let mut recorder =
-            Recorder { plan: self, format_version: manifest.format_version, folder, done, explained };
+        let mut recorder = Recorder { plan: self, manifest: &mut manifest, folder, done, explained };
         let seen = pipeline.resume(records, done, restored, &mut recorder)?;
         let done = recorder.done;
 
         part.conditions = seen.conditions();
-        for ((profile, set_up), usage) in part.entrants.iter_mut().zip(seen.set_ups).zip(seen.usages) {
-            profile.add_usage(
-                profile.setup_ns + set_up.as_nanos() as u64,
-                Some(usage.peak_bytes).filter(|&bytes| bytes > 0),
-            );
+        for (profile, costs) in part.entrants.iter_mut().zip(seen.entrants) {
+            profile.add_usage(profile.setup_ns + costs.set_up.as_nanos() as u64, costs.peak_bytes);
         }
         manifest.absorb(&part);
         manifest.finished = done == total;
@@ -94,12 +109,12 @@ impl Plan<'_> {
     fn check_has_work(&self, entrant: &Entrant) -> Result<()> {
         let mut records = self.datasets.iter().flat_map(Dataset::records);
         let is_admitted =
-            |record: Result<Record>| record.map_or(true, |record| entrant.runner.admits(record.instance));
+            |record: Result<Record>| record.map_or(true, |record| entrant.admits(record.instance));
         ensure!(
             records.any(is_admitted),
             "{} can attempt none of the instances: {}",
             entrant.name(),
-            entrant.runner.scope()
+            entrant.scope()
         );
         Ok(())
     }
@@ -108,12 +123,15 @@ impl Plan<'_> {
         let profile = |entrant: &Entrant| Profile {
             name: Label::new(entrant.name()),
             promise: entrant.source.promise,
+            built_in: entrant.source.witness.is_some(),
             setup_ns: entrant.preparation.as_nanos() as u64,
-            program: entrant.runner.program().map(Label::from),
+            program: entrant.driver().map(Driver::description).map(Label::from),
             peak_bytes: None,
+            incidents: Vec::new(),
         };
         Manifest {
             format_version: FORMAT,
+            first_format_version: FORMAT,
             tool_version: Label::new(env!("CARGO_PKG_VERSION")),
             command: Label::new(&self.command),
             started: Label::new(&humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
@@ -194,7 +212,9 @@ impl Explained {
         let is_stopped = status == Status::Limit && self.is_program[entrant];
         let kind = (verdict, Some(entrant).filter(|_| verdict.blames_solver() || !verdict.fails()));
         let is_news = (verdict.fails() || is_stopped) && !self.kinds.contains(&kind);
-        self.kinds.extend(is_news.then_some(kind));
+        if is_news {
+            self.kinds.push(kind);
+        }
         is_news
     }
 }
@@ -202,7 +222,7 @@ impl Explained {
 /// Writes the rows, and passes the first failures on.
 struct Recorder<'a> {
     plan: &'a Plan<'a>,
-    format_version: u32,
+    manifest: &'a mut Manifest,
     folder: &'a mut Folder,
     done: u64,
     explained: Explained,
@@ -210,7 +230,7 @@ struct Recorder<'a> {
 
 impl Sink for Recorder<'_> {
     fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>> {
-        let (plan, mut rows) = (self.plan, RowWriter::new(self.format_version));
+        let (plan, mut rows) = (self.plan, RowWriter::new());
         let mut findings = Vec::new();
         for checked in instances {
             let (dataset, evidence) = (plan.dataset_at(checked.place()), &checked.evidence);
@@ -218,7 +238,7 @@ impl Sink for Recorder<'_> {
                 let (attempt, verdict) = checked.attempt(number);
                 if self.explained.add(number, attempt.outcome.status(), verdict) {
                     let (failure, batch) =
-                        (evidence.failure(&entrant.source, &attempt.outcome), checked.batch(number).0);
+                        (evidence.failure(&entrant.source, &attempt), checked.batch(number));
                     findings.push(Finding { dataset: dataset.clone(), failure, batch: batch.to_vec() });
                 }
                 (entrant.name(), attempt, verdict)
@@ -226,8 +246,16 @@ impl Sink for Recorder<'_> {
             rows.write(dataset, evidence.record, evidence.optimal(), attempts);
             self.done += 1;
         }
-        findings.iter().try_for_each(plan.explain)?;
+        findings.iter().try_for_each(|finding| plan.explainer.failure(finding))?;
         self.folder.append(&rows.into_bytes()).map(ControlFlow::Continue)
+    }
+
+    fn note(&mut self, entrant: usize, incident: Incident) -> Result<()> {
+        if self.manifest.entrants[entrant].add_incident(&incident.note) {
+            self.plan.explainer.incident(self.plan.entrants[entrant].name(), &incident)?;
+            self.folder.save(self.manifest)?;
+        }
+        Ok(())
     }
 
     fn save(&mut self, unwritten: &Unwritten) -> Result<()> {

@@ -9,4 +9,4 @@ pub use grid::Grid;
 pub use render::{files_in, write};
 pub use stats::grade::Grade;
 pub use stats::paired::Paired;
-pub use stats::summary::Summary;
+pub use stats::summary::{Summary, check_baseline};

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Entrant;
+use super::{Entrant, timing};
 use crate::check::{Attempt, Evidence, Failure, Outcome, Source, Statement, Verdict};
 use crate::dataset::Record;
 use crate::puzzle::Claim;
-use crate::search::Table;
+use crate::search::{Table, has_table};
 
 /// One entrant's attempts at one instance.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Passes {
     /// The first with each outcome. A solver that is wrong in only one pass is still wrong.
     attempts: SmallVec<[Attempt; 1]>,
-    times: SmallVec<[u64; 3]>,
+    times: SmallVec<[Option<u64>; 3]>,
 }
 
 impl Passes {
@@ -38,10 +38,8 @@ impl Passes {
     }
 
     #[inline]
-    fn median_time(&self) -> u64 {
-        let mut times = SmallVec::<[u64; 8]>::from_slice(&self.times);
-        times.sort_unstable();
-        times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
+    fn median_time(&self) -> Option<u64> {
+        timing::median(&mut self.times.iter().flatten().copied().collect::<SmallVec<[u64; 8]>>())
     }
 }
 
@@ -54,14 +52,40 @@ pub struct Chunk {
     pub records: Vec<Record>,
     /// By entrant, then by record.
     pub passes: Vec<Vec<Passes>>,
+    /// By record, where the reference solver was asked: its answer, if it found one.
+    pub references: BTreeMap<usize, Option<Claim>>,
 }
 
 impl Chunk {
-    /// Keeps the records that every entrant has attempted, from the first on and in whole batches.
-    pub fn cut_to_attempted(&mut self, batch: usize) {
-        let gaps =
+    pub fn new(first: u64, entrants: usize) -> Self {
+        Self { first, records: Vec::new(), passes: vec![Vec::new(); entrants], references: BTreeMap::new() }
+    }
+
+    /// Keeps the records that can be checked, from the first on and in whole batches.
+    pub fn cut_to_checkable(&mut self, entrants: &[Entrant], batch: usize) {
+        let unattempted =
             self.passes.iter().filter_map(|column| column.iter().position(|passes| passes.count() == 0));
-        self.records.truncate(gaps.min().map_or(usize::MAX, |gap| gap / batch * batch));
+        let gap = unattempted.chain(self.in_need_of_reference(entrants).next()).min();
+        self.records.truncate(gap.map_or(usize::MAX, |gap| gap / batch * batch));
+    }
+
+    /// The records on which an answer under test has nothing to check it, and the reference has not been asked.
+    pub fn in_need_of_reference(&self, entrants: &[Entrant]) -> impl Iterator<Item = usize> {
+        let is_in_need = move |&index: &usize| {
+            if has_table(self.records[index].instance.size()) || self.references.contains_key(&index) {
+                return false;
+            }
+            let mut under_test =
+                entrants.iter().zip(&self.passes).filter(|(entrant, _)| entrant.source.witness.is_none());
+            under_test.any(|(entrant, column)| {
+                let evidence = self.check(index, None, entrants).evidence;
+                column[index]
+                    .attempts
+                    .iter()
+                    .any(|attempt| evidence.is_open(&entrant.source, &attempt.outcome))
+            })
+        };
+        (0..self.records.len()).filter(is_in_need)
     }
 
     pub fn unwritten(&self) -> impl Iterator<Item = (u64, Vec<Passes>)> {
@@ -90,7 +114,9 @@ impl Chunk {
             claims.map(move |claim| Statement { source, claim })
         });
         let exact = exact.map(|claim| Statement { source: Source::TABLE, claim });
-        let evidence = Evidence::new(&self.records[index], exact.into_iter().chain(answers));
+        let reference = self.references.get(&index).and_then(Option::as_ref);
+        let reference = reference.map(|claim| Statement { source: Source::REFERENCE, claim });
+        let evidence = Evidence::new(&self.records[index], exact.into_iter().chain(reference).chain(answers));
         Checked { evidence, index, chunk: self, entrants }
     }
 }
@@ -133,12 +159,12 @@ impl Checked<'_> {
     /// The failure of the first entrant, if it is one that has to answer.
     #[inline]
     pub fn strict_failure(&self) -> Option<Failure> {
-        self.evidence.strict_failure(&self.entrants[0].source, &self.attempt(0).0.outcome)
+        self.evidence.strict_failure(&self.entrants[0].source, &self.attempt(0).0)
     }
 
-    /// The records that an entrant was given together with this one, and this one's place among them.
-    pub fn batch(&self, entrant: usize) -> (&[Record], usize) {
-        let len = self.entrants[entrant].runner.batch();
-        (self.chunk.records.chunks(len).nth(self.index / len).unwrap_or_default(), self.index % len)
+    /// The records that an entrant was given together with this one.
+    pub fn batch(&self, entrant: usize) -> &[Record] {
+        let len = self.entrants[entrant].batch();
+        self.chunk.records.chunks(len).nth(self.index / len).unwrap_or_default()
     }
 }

@@ -1,23 +1,47 @@
 //! Those who are asked to solve: algorithms, and outside programs.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::runner::{Batches, Dialogues, InProcess, Runner};
+use super::in_process::InProcess;
 use crate::check::{Source, Witness};
 use crate::dataset::Format;
-use crate::program::Program;
-use crate::puzzle::Promise;
-use crate::search::{Algorithm, Budget, Goals, Pace, Setup};
+use crate::program::{Driver, Program, Protocol};
+use crate::puzzle::{Instance, Promise};
+use crate::runner::Runner;
+use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Pace, Prepared, Setup, fastest_for_many};
 
 pub struct Entrant {
     /// Its name and its promise.
     pub source: Source,
-    pub runner: Box<dyn Runner>,
+    kind: Kind,
     /// The time that its tables took to build.
     pub preparation: Duration,
+}
+
+enum Kind {
+    Algorithm(InProcess),
+    Program(Driver, Option<DepthLimit>),
+}
+
+/// Where a judge promises a depth: a search that stops beyond it.
+struct DepthLimit {
+    search: Prepared,
+    budget: Arc<Budget>,
+}
+
+impl DepthLimit {
+    fn new(format: &Format, program: &Program, setup: &Setup) -> Result<Option<Self>> {
+        let Some(deepest) = format.deepest else { return Ok(None) };
+        let budget = Budget::new(Limits { moves: Some(deepest), ..Limits::default() }, program.stop.clone());
+        Ok(Some(Self { search: fastest_for_many(format.goals(), setup)?, budget }))
+    }
+
+    fn allows(&self, instance: Instance) -> bool {
+        self.search.session(self.budget.clone()).solve(instance) != Err(Limit::GaveUp)
+    }
 }
 
 impl Entrant {
@@ -27,39 +51,80 @@ impl Entrant {
         setup: &Setup,
         budget: &Arc<Budget>,
     ) -> Result<Self> {
-        let (runner, preparation) = InProcess::new(algorithm, goals, setup, budget)?;
-        let is_table = algorithm.is_witness() && algorithm.pace == Pace::Table;
-        let witness = if is_table { Witness::Table } else { Witness::Algorithm };
-        let source = Source { witness, ..Source::solver(algorithm.name(), algorithm.promise()) };
-        Ok(Self { source, runner: Box::new(runner), preparation })
+        let started = Instant::now();
+        let kind = Kind::Algorithm(InProcess::new(algorithm, goals, setup, budget)?);
+        let witness = if algorithm.pace == Pace::Table { Witness::Table } else { Witness::Algorithm };
+        let source = Source {
+            witness: algorithm.is_built_in().then_some(witness),
+            ..Source::under_test(algorithm.name(), algorithm.promise())
+        };
+        Ok(Self { source, kind, preparation: started.elapsed() })
     }
 
-    /// A program that is started anew for each batch of instances.
-    pub fn batches(
-        name: &str,
-        promise: Promise,
-        program: Program,
-        format: Format,
-        setup: &Setup,
-    ) -> Result<Self> {
-        let source = Source { most_moves: format.most_moves, ..Source::solver(name, promise) };
+    /// It is held to the format's promise.
+    pub fn program(name: &str, program: Program, format: Format, setup: &Setup) -> Result<Self> {
+        let depth_limit = DepthLimit::new(&format, &program, setup)?;
         Ok(Self {
-            source,
-            runner: Box::new(Batches::new(program, format, setup)?),
+            source: Source::speaking(name, &format),
+            kind: Kind::Program(Driver::new(program, format.into()), depth_limit),
             preparation: Duration::ZERO,
         })
     }
 
-    /// A program that keeps running, and gets one instance at a time.
-    pub fn lines(name: &str, promise: Promise, program: Program) -> Self {
-        Self {
-            source: Source::solver(name, promise),
-            runner: Box::new(Dialogues::new(program)),
-            preparation: Duration::ZERO,
+    pub fn hold_to(&mut self, promise: Promise) {
+        // A built-in search is trusted with its own promise, and with no stronger one.
+        if promise.is_optimal() && !self.source.promise.is_optimal() {
+            self.source.witness = None;
         }
+        self.source.promise = promise;
     }
 
     pub fn name(&self) -> &str {
         &self.source.name
+    }
+
+    /// For an outside program.
+    pub fn driver(&self) -> Option<&Driver> {
+        if let Kind::Program(driver, _) = &self.kind { Some(driver) } else { None }
+    }
+
+    fn judges_format(&self) -> Option<&Format> {
+        if let Protocol::Judge(format) = &self.driver()?.protocol { Some(format) } else { None }
+    }
+
+    /// For one thread.
+    pub(super) fn runner(&self) -> Box<dyn Runner + '_> {
+        match &self.kind {
+            Kind::Algorithm(algorithm) => Box::new(algorithm.runner()),
+            Kind::Program(driver, _) => driver.runner(),
+        }
+    }
+
+    /// How many instances it is given at once, and share one measurement of time.
+    #[inline]
+    pub(super) fn batch(&self) -> usize {
+        self.judges_format().map_or(1, |format| format.batch)
+    }
+
+    #[inline]
+    pub fn admits(&self, instance: Instance) -> bool {
+        match &self.kind {
+            Kind::Algorithm(algorithm) => algorithm.supports(instance.size()),
+            Kind::Program(_, depth_limit) => {
+                self.judges_format().is_none_or(|format| format.allows(instance))
+                    && depth_limit.as_ref().is_none_or(|limit| limit.allows(instance))
+            }
+        }
+    }
+
+    /// Why it may not admit an instance.
+    pub fn scope(&self) -> String {
+        let Some(Format { name, size, goal, unsolvable, deepest, .. }) = self.judges_format() else {
+            return "it does not work on their size; `list` shows which algorithms do".to_owned();
+        };
+        let solvable = if unsolvable.is_some() { "" } else { "solvable " };
+        let goal = goal.map(|goal| format!(" with the goal {goal}")).unwrap_or_default();
+        let depth = deepest.map(|moves| format!(", at most {moves} moves deep")).unwrap_or_default();
+        format!("{name} has only {solvable}{size} boards{goal}{depth}")
     }
 }

@@ -1,19 +1,20 @@
-//! Scheduling and timing: from instances to checked attempts.
+//! Scheduling and timing: from instances to checked attempts. `timing.rs` has the whole rule for a row's time.
 
 mod chunk;
 mod entrant;
+mod in_process;
+mod observations;
 mod open_chunk;
 mod panics;
 mod pipeline;
-mod runner;
+mod reference;
 mod scheduler;
 mod timing;
-mod warm_up;
 mod watchdog;
 
 pub use chunk::{Checked, Unwritten};
 pub use entrant::Entrant;
+pub use observations::Observations;
 pub use pipeline::{Pipeline, Sink};
-pub use scheduler::Policy;
-pub use timing::Observations;
+pub use timing::Policy;
 pub use watchdog::Watchdog;

@@ -1,13 +1,20 @@
-//! The passes over one chunk: what is still to be attempted, and in which order.
+//! The passes over one chunk: what is still to be done, and in which order.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Entrant;
 use super::chunk::{Chunk, Passes};
+use super::{Entrant, timing};
 use crate::check::Outcome;
 use crate::dataset::Random;
 use crate::puzzle::Instance;
+use crate::search::Counters;
+
+/// What a thread is given to do.
+pub enum Task {
+    Turn(Turn),
+    Referral(Referral),
+}
 
 /// Some batches for one entrant.
 pub struct Turn {
@@ -18,6 +25,13 @@ pub struct Turn {
     pub batches: Vec<usize>,
 }
 
+/// An instance for the reference solver.
+pub struct Referral {
+    pub instance: Instance,
+    pub chunk: u64,
+    pub index: usize,
+}
+
 /// A chunk that is being worked on.
 pub struct OpenChunk {
     pub chunk: Chunk,
@@ -26,18 +40,21 @@ pub struct OpenChunk {
     pass: usize,
     /// By entrant: the first record of each batch that is still to be attempted in this pass.
     pub waiting: Vec<VecDeque<usize>>,
-    pub turns_in_hand: usize,
+    /// The records that are still to go to the reference solver, once the pass is over and has shown which.
+    referrals: Option<Vec<usize>>,
+    pub tasks_in_hand: usize,
     pub spent: Duration,
 }
 
 impl OpenChunk {
     pub fn new(first: u64, entrants: usize) -> Self {
         Self {
-            chunk: Chunk { first, records: Vec::new(), passes: vec![Vec::new(); entrants] },
+            chunk: Chunk::new(first, entrants),
             is_growing: true,
             pass: 1,
             waiting: vec![VecDeque::new(); entrants],
-            turns_in_hand: 0,
+            referrals: None,
+            tasks_in_hand: 0,
             spent: Duration::ZERO,
         }
     }
@@ -50,38 +67,38 @@ impl OpenChunk {
     }
 
     pub fn is_idle(&self) -> bool {
-        !self.is_growing && self.turns_in_hand == 0 && self.waiting.iter().all(VecDeque::is_empty)
+        !self.is_growing
+            && self.tasks_in_hand == 0
+            && self.waiting.iter().all(VecDeque::is_empty)
+            && self.referrals.as_ref().is_none_or(Vec::is_empty)
     }
 
-    /// Begins the next pass that has anything to do, once this one is over.
+    /// Goes on to the next step that has anything to do, once this one is over.
     pub fn advance(&mut self, entrants: &[Entrant], repeats: usize) {
-        while self.is_idle() && self.pass < repeats {
-            self.pass += 1;
-            self.queue(entrants, 0);
+        while self.is_idle() {
+            if self.referrals.is_none() {
+                self.referrals = Some(self.chunk.in_need_of_reference(entrants).collect());
+            } else if self.pass < repeats {
+                self.pass += 1;
+                self.referrals = None;
+                self.queue(entrants, 0);
+            } else {
+                break;
+            }
         }
     }
 
     /// Queues the batches from a record on that this pass must attempt.
     pub fn queue(&mut self, entrants: &[Entrant], from: usize) {
         for ((entrant, column), waiting) in entrants.iter().zip(&self.chunk.passes).zip(&mut self.waiting) {
-            let len = entrant.runner.batch();
-            let batches = (from..).step_by(len).zip(column[from..].chunks(len));
+            let batches = (from..).step_by(entrant.batch()).zip(column[from..].chunks(entrant.batch()));
             waiting.extend(batches.filter(|(_, batch)| is_due(batch, self.pass)).map(|(first, _)| first));
-            // An easy instance takes longer in the caches that a hard one leaves, so like goes with like. The
-            // direction alternates and equals are shuffled, or in every pass the same instances would pay for a
-            // solver's growing and shrinking buffers.
             if self.pass > 1 {
-                let work = |passes: &Passes| {
-                    passes
-                        .attempts()
-                        .first()
-                        .map_or(0, |attempt| attempt.counters.generated.max(attempt.counters.expanded))
+                let counters = |&first: &usize| {
+                    column[first].attempts().first().map_or(Counters::ZERO, |attempt| attempt.counters)
                 };
-                let direction = if self.pass.is_multiple_of(2) { 1 } else { -1 };
-                Random::new(self.chunk.first, self.pass as u64).shuffle(waiting.make_contiguous());
-                waiting
-                    .make_contiguous()
-                    .sort_by_key(|&first| direction * work(&column[first]).leading_zeros().cast_signed());
+                let random = &mut Random::new(self.chunk.first, self.pass as u64);
+                timing::order_pass(waiting.make_contiguous(), self.pass, random, counters);
             }
         }
     }
@@ -90,13 +107,19 @@ impl OpenChunk {
         let waiting = &mut self.waiting[entrant];
         let batches: Vec<_> = waiting.drain(..most_batches.min(waiting.len())).collect();
         let records = batches.iter().flat_map(|&first| self.chunk.records[first..].iter().take(batch));
-        self.turns_in_hand += 1;
+        self.tasks_in_hand += 1;
         Turn {
             entrant,
             instances: records.map(|record| record.instance).collect(),
             chunk: self.chunk.first,
             batches,
         }
+    }
+
+    pub fn referral(&mut self) -> Option<Referral> {
+        let index = self.referrals.as_mut()?.pop()?;
+        self.tasks_in_hand += 1;
+        Some(Referral { instance: self.chunk.records[index].instance, chunk: self.chunk.first, index })
     }
 }
 

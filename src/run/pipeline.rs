@@ -10,13 +10,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::chunk::Chunk;
-use super::open_chunk::Turn;
-use super::scheduler::{Scheduler, TURN};
-use super::warm_up::WarmUp;
-use super::{Checked, Entrant, Observations, Policy, Unwritten, timing};
-use crate::check::Attempt;
+use super::observations::{calibrate, thread_cpu};
+use super::open_chunk::{Referral, Task, Turn};
+use super::reference::Reference;
+use super::scheduler::Scheduler;
+use super::timing::Timer;
+use super::{Checked, Entrant, Observations, Policy, Unwritten};
+use crate::check::{Attempt, Incident};
 use crate::dataset::Record;
 use crate::puzzle::Board;
+use crate::runner::{Usage, Work};
 use crate::search::{Goals, Setup, StopFlag, Table, has_table};
 use crate::sync::lock;
 
@@ -34,6 +37,11 @@ pub trait Sink: Send {
     /// Takes the next instances, and says whether it wants more.
     fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>>;
 
+    /// Hears of what an entrant has done outside its attempts, perhaps many times.
+    fn note(&mut self, _entrant: usize, _incident: Incident) -> Result<()> {
+        Ok(())
+    }
+
     /// Hears every few seconds, and when the work is stopped, of the attempts that it has yet to get.
     fn save(&mut self, _unwritten: &Unwritten) -> Result<()> {
         Ok(())
@@ -42,7 +50,7 @@ pub trait Sink: Send {
 
 pub struct Pipeline<'a> {
     pub entrants: &'a [Entrant],
-    pub policy: Policy,
+    pub policy: Policy<'a>,
     /// A goal for each size and cell of the blank that the instances have.
     pub goals: &'a [Board],
     pub setup: &'a Setup,
@@ -53,6 +61,7 @@ pub struct Pipeline<'a> {
 struct Shared<'a, S> {
     pipeline: &'a Pipeline<'a>,
     tables: Vec<Arc<Table>>,
+    reference: Reference<'a>,
     /// Taken away once it has had enough, or has failed.
     sink: Mutex<Option<&'a mut S>>,
     scheduler: Mutex<Scheduler<'a>>,
@@ -83,6 +92,7 @@ impl Pipeline<'_> {
         let shared = Shared {
             pipeline: self,
             tables: small.into_iter().map(|goals| self.setup.table(goals)).collect(),
+            reference: Reference::new(Goals::by_size(self.goals.iter().copied()), self.stop),
             sink: Mutex::new(Some(sink)),
             scheduler: Mutex::new(Scheduler::new(self.entrants, self.policy, records, first, restored)),
             progressed: Condvar::new(),
@@ -114,47 +124,87 @@ impl Drop for Leaving<'_> {
 impl<S: Sink> Shared<'_, S> {
     fn work(&self, thread: usize) -> Result<()> {
         let _leaving = Leaving(&self.is_over, &self.progressed);
-        let mut warm_ups: Vec<_> = self.pipeline.entrants.iter().map(|_| WarmUp::new(thread)).collect();
+        let Pipeline { entrants, policy, .. } = *self.pipeline;
+        let mut timers: Vec<_> = entrants.iter().map(|entrant| Timer::new(entrant, policy, thread)).collect();
         let mut calibration_due = Instant::now();
-        while !self.is_over.load(Relaxed) && !self.pipeline.stop.is_raised() {
-            self.deliver_finished()?;
-            let mut scheduler = lock(&self.scheduler);
-            let Some(turn) = scheduler.next_turn()? else {
-                if scheduler.is_done() {
-                    break;
-                } else if !scheduler.has_finished() || self.sink.try_lock().is_err() {
-                    drop(self.progressed.wait_timeout(scheduler, TICK));
-                }
-                continue;
-            };
-            drop(scheduler);
-            if self.pipeline.policy != Policy::Checking && Instant::now() >= calibration_due {
-                let time = timing::calibrate();
+        while let Some(task) = self.wait_for_task()? {
+            if policy.is_timing() && Instant::now() >= calibration_due {
+                let time = calibrate();
                 lock(&self.observations).add_calibration(time);
                 calibration_due = Instant::now() + CALIBRATION_INTERVAL;
             }
-            self.take_turn(&turn, &mut warm_ups[turn.entrant])?;
+            match task {
+                Task::Turn(turn) => self.take_turn(&turn, &mut timers[turn.entrant])?,
+                Task::Referral(referral) => self.refer(&referral)?,
+            }
+            self.progressed.notify_all();
+        }
+        for (entrant, timer) in timers.iter_mut().enumerate() {
+            let mut work = Work::default();
+            self.unless_stopped(timer.end(&mut work))?;
+            self.observe(entrant, timer, work.total, work.incidents)?;
         }
         Ok(())
     }
 
-    fn take_turn(&self, turn: &Turn, warm_up: &mut WarmUp) -> Result<()> {
-        let Pipeline { entrants, policy, goals, setup, .. } = self.pipeline;
-        let runner = &*entrants[turn.entrant].runner;
-        let is_timed = *policy != Policy::Checking;
-        let set_up = if is_timed { warm_up.before(&turn.instances, runner, goals)? } else { Duration::ZERO };
-        let work = runner.attempt(&turn.instances, TURN)?;
-        if is_timed {
-            warm_up.after(&turn.instances, &work.attempts, runner.batch());
+    /// Nothing once the work is over.
+    fn wait_for_task(&self) -> Result<Option<Task>> {
+        while !self.is_over.load(Relaxed) && !self.pipeline.stop.is_raised() {
+            self.deliver_finished()?;
+            let mut scheduler = lock(&self.scheduler);
+            let task = scheduler.next_task()?;
+            if task.is_some() || scheduler.is_done() {
+                return Ok(task);
+            } else if !scheduler.has_finished() || self.sink.try_lock().is_err() {
+                drop(self.progressed.wait_timeout(scheduler, TICK));
+            }
         }
+        Ok(None)
+    }
+
+    /// An order to stop cuts work short, and that is no error.
+    fn unless_stopped<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(_) if self.pipeline.stop.is_raised() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    fn take_turn(&self, turn: &Turn, timer: &mut Timer) -> Result<()> {
+        let mut work = Work { attempts: Vec::with_capacity(turn.instances.len()), ..Work::default() };
+        let (started, cpu_before, untimed_before) = (Instant::now(), thread_cpu(), timer.untimed);
+        self.unless_stopped(timer.take_turn(&turn.instances, &mut work))?;
+        let (wall, untimed) = (started.elapsed(), timer.untimed.saturating_sub(untimed_before));
+        let usage = if self.pipeline.entrants[turn.entrant].driver().is_some() {
+            work.total
+        } else {
+            let cpu = thread_cpu().zip(cpu_before).map_or(wall, |(now, before)| now.saturating_sub(before));
+            Usage { wall, cpu, ..Usage::default() }
+        };
+        self.observe(turn.entrant, timer, usage, work.incidents)?;
 
         // What is no answer is not repeated, so it counts for all its passes.
-        let steps =
-            |attempt: &Attempt| if attempt.outcome.claim().is_some() { 1 } else { policy.repeats() as u64 };
-        setup.progress.advance(work.attempts.iter().map(steps).sum());
-        lock(&self.observations).add_turn(turn.entrant, set_up, work.usage);
-        lock(&self.scheduler).finish(turn, work.attempts, work.usage.wall, set_up);
-        self.progressed.notify_all();
+        let repeats = self.pipeline.policy.repeats() as u64;
+        let steps = |attempt: &Attempt| if attempt.outcome.claim().is_some() { 1 } else { repeats };
+        self.pipeline.setup.progress.advance(work.attempts.iter().map(steps).sum());
+        lock(&self.scheduler).finish(turn, work.attempts, wall.saturating_sub(untimed), untimed);
+        Ok(())
+    }
+
+    fn observe(&self, entrant: usize, timer: &Timer, usage: Usage, incidents: Vec<Incident>) -> Result<()> {
+        lock(&self.observations).add(entrant, timer.first_set_ups, usage);
+        for incident in incidents {
+            if let Some(sink) = lock(&self.sink).as_mut() {
+                sink.note(entrant, incident)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn refer(&self, referral: &Referral) -> Result<()> {
+        if let Some(answer) = self.unless_stopped(self.reference.answer(referral.instance))? {
+            lock(&self.scheduler).finish_referral(referral, answer);
+        }
         Ok(())
     }
 

@@ -10,39 +10,21 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::chunk::Chunk;
-use super::open_chunk::{OpenChunk, Turn};
-use super::{Entrant, Unwritten};
+use super::open_chunk::{OpenChunk, Referral, Task, Turn};
+use super::timing::TURN;
+use super::{Entrant, Policy, Unwritten};
 use crate::check::Attempt;
 use crate::dataset::{Random, Record};
+use crate::puzzle::Claim;
 
-/// How long a thread stays with one entrant.
-pub const TURN: Duration = Duration::from_millis(4);
 /// The most rows in a chunk, which keeps memory flat.
 const MOST_ROWS: usize = 1 << 14;
+/// Less work than this is quicker to do again than to keep in a checkpoint.
 const WORTH_SAVING: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Policy {
-    /// Times matter: there is a warm-up, and this many passes.
-    Timing { repeats: usize },
-    /// Only answers matter. The first solve that is cut off ends the work, so a hang is paid for only once.
-    Checking,
-}
-
-impl Policy {
-    pub fn repeats(self) -> usize {
-        if let Self::Timing { repeats } = self { repeats } else { 1 }
-    }
-
-    /// Passes must be far enough apart for a branch predictor to forget; failures should be seen soon.
-    fn first_pass(self) -> Duration {
-        Duration::from_millis(if self == Self::Checking { 20 } else { 1000 })
-    }
-}
 
 pub struct Scheduler<'a> {
     entrants: &'a [Entrant],
-    policy: Policy,
+    policy: Policy<'a>,
     records: Box<dyn Iterator<Item = Result<Record>> + Send + 'a>,
     /// The place of the next record, and the one at which the work ends.
     next: u64,
@@ -53,8 +35,7 @@ pub struct Scheduler<'a> {
     /// By entrant: how long a batch has lately taken.
     paces: Vec<Duration>,
     has_news: bool,
-    /// How long a chunk's first pass should take.
-    first_pass: Duration,
+    longest_set_up: Duration,
     /// Always the same, so that a run on one thread can be repeated.
     random: Random,
 }
@@ -62,7 +43,7 @@ pub struct Scheduler<'a> {
 impl<'a> Scheduler<'a> {
     pub fn new(
         entrants: &'a [Entrant],
-        policy: Policy,
+        policy: Policy<'a>,
         records: impl Iterator<Item = Result<Record>> + Send + 'a,
         first: u64,
         mut restored: Unwritten,
@@ -77,14 +58,14 @@ impl<'a> Scheduler<'a> {
             open: VecDeque::new(),
             paces: vec![TURN; entrants.len()],
             has_news: false,
-            first_pass: policy.first_pass(),
+            longest_set_up: Duration::ZERO,
             random: Random::new(0, 0),
         }
     }
 
     /// Chunks are made of whole batches.
     fn batch(&self) -> usize {
-        self.entrants.iter().map(|entrant| entrant.runner.batch()).max().unwrap_or(1)
+        self.entrants.iter().map(Entrant::batch).max().unwrap_or(1)
     }
 
     pub fn is_done(&self) -> bool {
@@ -92,23 +73,24 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Nothing if all that can be done for now is in other threads' hands.
-    pub fn next_turn(&mut self) -> Result<Option<Turn>> {
+    pub fn next_task(&mut self) -> Result<Option<Task>> {
         loop {
             for open in &mut self.open {
                 open.advance(self.entrants, self.policy.repeats());
+                if let Some(referral) = open.referral() {
+                    return Ok(Some(Task::Referral(referral)));
+                }
                 // The entrant that is furthest behind goes next.
                 let mut order: Vec<_> =
                     (0..self.entrants.len()).filter(|&entrant| !open.waiting[entrant].is_empty()).collect();
                 self.random.shuffle(&mut order);
-                let behind =
-                    |&entrant: &usize| open.waiting[entrant].len() * self.entrants[entrant].runner.batch();
+                let behind = |&entrant: &usize| open.waiting[entrant].len() * self.entrants[entrant].batch();
                 if let Some(entrant) = order.into_iter().max_by_key(behind) {
-                    let batches = TURN.div_duration_f64(self.paces[entrant]) as usize;
-                    return Ok(Some(open.turn(
-                        entrant,
-                        batches.max(1),
-                        self.entrants[entrant].runner.batch(),
-                    )));
+                    // A whole process is a turn of its own, since its batch may be short.
+                    let batch = self.entrants[entrant].batch();
+                    let batches =
+                        if batch > 1 { 1 } else { TURN.div_duration_f64(self.paces[entrant]) as usize };
+                    return Ok(Some(Task::Turn(open.turn(entrant, batches.max(1), batch))));
                 }
             }
             if !self.read()? {
@@ -125,7 +107,8 @@ impl<'a> Scheduler<'a> {
             self.open.iter().map(rows).sum::<usize>() >= 2 * MOST_ROWS * rayon::current_num_threads();
         let open = match self.open.back_mut() {
             Some(open) if open.is_growing => {
-                if self.next >= self.end || open.spent >= self.first_pass || 2 * rows(open) > MOST_ROWS {
+                let is_long_enough = open.spent >= self.policy.pass_length(self.longest_set_up);
+                if self.next >= self.end || is_long_enough || 2 * rows(open) > MOST_ROWS {
                     open.is_growing = false;
                     return Ok(true);
                 }
@@ -151,19 +134,18 @@ impl<'a> Scheduler<'a> {
 
     /// Takes the attempts of a turn. The batches that it did not get to wait for another.
     pub fn finish(&mut self, turn: &Turn, attempts: Vec<Attempt>, time: Duration, set_up: Duration) {
-        // Each pass may have to set a program up again, so it should be worth that.
-        self.first_pass = self.first_pass.max(5 * set_up);
+        self.longest_set_up = self.longest_set_up.max(set_up);
         let Some(open) = self.open.iter_mut().find(|open| open.chunk.first == turn.chunk) else { return };
-        let batch = self.entrants[turn.entrant].runner.batch();
+        let batch = self.entrants[turn.entrant].batch();
         let (done, left) = turn.batches.split_at(attempts.len().div_ceil(batch));
         for (index, attempt) in done.iter().flat_map(|&first| first..first + batch).zip(attempts) {
-            if self.policy == Policy::Checking && attempt.outcome.is_cut_off() {
+            if !self.policy.is_timing() && attempt.outcome.is_cut_off() {
                 self.end = self.end.min(turn.chunk + (index + 1).next_multiple_of(batch) as u64);
             }
             open.chunk.passes[turn.entrant][index].add(attempt);
         }
         left.iter().rev().for_each(|&first| open.waiting[turn.entrant].push_front(first));
-        open.turns_in_hand -= 1;
+        open.tasks_in_hand -= 1;
         open.spent += time;
         self.has_news = true;
         self.paces[turn.entrant] = time / done.len().max(1) as u32;
@@ -171,6 +153,13 @@ impl<'a> Scheduler<'a> {
         if self.next > self.end {
             self.open.retain(|open| open.chunk.first < self.end);
             self.open.iter_mut().for_each(|open| open.end_at(self.end));
+        }
+    }
+
+    pub fn finish_referral(&mut self, referral: &Referral, answer: Option<Claim>) {
+        if let Some(open) = self.open.iter_mut().find(|open| open.chunk.first == referral.chunk) {
+            open.chunk.references.insert(referral.index, answer);
+            open.tasks_in_hand -= 1;
         }
     }
 
@@ -196,15 +185,17 @@ impl<'a> Scheduler<'a> {
             .then(|| attempted.chain(self.restored.clone()).collect())
     }
 
-    /// Ends the work. Returns the instances that every entrant has attempted at least once, up to the first gap.
+    /// Ends the work. Returns the instances that can be checked, up to the first that cannot.
     pub fn close(&mut self) -> Vec<Chunk> {
-        let (batch, mut has_gap) = (self.batch(), false);
         self.end = 0;
-        let cut = |OpenChunk { mut chunk, .. }| {
+        let mut chunks = Vec::new();
+        for OpenChunk { mut chunk, .. } in std::mem::take(&mut self.open) {
             let len = chunk.records.len();
-            chunk.cut_to_attempted(batch);
-            (!std::mem::replace(&mut has_gap, chunk.records.len() < len)).then_some(chunk)
-        };
-        std::mem::take(&mut self.open).into_iter().map_while(cut).collect()
+            chunk.cut_to_checkable(self.entrants, self.batch());
+            if chunks.push_mut(chunk).records.len() < len {
+                break;
+            }
+        }
+        chunks
     }
 }

@@ -2,18 +2,31 @@
 //!
 //! A limit reaches a solver only through the meter, and a thread cannot be killed.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::runner::PerThread;
 use crate::puzzle::Instance;
 use crate::search::{Budget, Session};
+use crate::sync::lock;
 
 const TICK: Duration = Duration::from_millis(100);
 
 pub struct Watchdog {
     limit: Option<Duration>,
-    solves: Arc<PerThread<Option<Solve>>>,
+    solves: Arc<Solves>,
+}
+
+/// The solve in hand on each thread of the pool.
+struct Solves(Vec<Mutex<Option<Solve>>>);
+
+impl Solves {
+    fn new() -> Self {
+        Self((0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect())
+    }
+
+    fn own(&self) -> MutexGuard<'_, Option<Solve>> {
+        lock(&self.0[rayon::current_thread_index().unwrap_or(0)])
+    }
 }
 
 struct Solve {
@@ -23,16 +36,16 @@ struct Solve {
 }
 
 /// A solve is watched for as long as this lives.
-pub struct Watch<'a>(&'a PerThread<Option<Solve>>);
+pub struct Watch<'a>(&'a Solves);
 
 impl Watchdog {
     /// Without a time limit, it watches nothing.
     pub fn new(name: &str, budget: &Budget) -> Self {
-        let watchdog = Self { limit: budget.limits.time(), solves: Arc::new(PerThread::new(|| None)) };
+        let watchdog = Self { limit: budget.limits.time(), solves: Arc::new(Solves::new()) };
         let (name, stop, solves) = (name.to_owned(), budget.stop.clone(), Arc::downgrade(&watchdog.solves));
         let patrol = move || {
             while let Some(solves) = solves.upgrade() {
-                for mut solve in solves.iter() {
+                for mut solve in solves.0.iter().map(lock) {
                     let Some(Solve { instance, patience }) = solve.as_mut() else { continue };
                     *patience = patience.saturating_sub(TICK);
                     if patience.is_zero() {
@@ -60,13 +73,13 @@ impl Watchdog {
         } else {
             (4 * limit).max(Duration::from_secs(15))
         };
-        *self.solves.get() = Some(Solve { instance, patience });
+        *self.solves.own() = Some(Solve { instance, patience });
         Some(Watch(&self.solves))
     }
 }
 
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
-        *self.0.get() = None;
+        *self.0.own() = None;
     }
 }

@@ -116,7 +116,7 @@ impl Algorithm {
         let audited = (promise != Promise::Legal).then(|| heuristic.clone());
         let prepare =
             move |goals, setup: &Setup| Ok(heuristic.build(search.goals(goals), setup)?.guide(search, goals));
-        Self { promise, supports, most_cells, pace, audited, is_built_in, ..Self::new("", Arc::new(prepare)) }
+        Self { promise, supports, most_cells, pace, is_built_in, audited, ..Self::new("", Arc::new(prepare)) }
     }
 
     /// A built-in search without one. `prepare` builds what all threads share, and returns how each makes its own.
@@ -207,9 +207,8 @@ impl Algorithm {
         self.promise
     }
 
-    /// Whether its answers may confirm those of others: it is built in, and finds shortest paths.
-    pub(crate) fn is_witness(&self) -> bool {
-        self.is_built_in && self.promise.is_optimal()
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 
     /// The name that `-a` takes.

@@ -1,7 +1,7 @@
 //! A run's folder, which has one writer at a time and is never overwritten.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::manifest::MANIFEST;
-use super::row::{RESULTS, header};
-use super::{Manifest, Row, Rows};
+use super::row::{RESULTS, columns, header};
+use super::{FORMAT, Manifest, Row, RowWriter, Rows};
 use crate::dataset::Record;
 use crate::disk;
 
@@ -82,7 +82,7 @@ impl Folder {
     /// Takes back a claim that has come to nothing.
     pub fn remove_if_unused(self) {
         let has_rows =
-            self.results.metadata().map_or(true, |file| file.len() > header(super::FORMAT).len() as u64);
+            self.results.metadata().map_or(true, |file| file.len() > header(columns(FORMAT)).len() as u64);
         if !has_rows && !self.path.join(CHECKPOINT).exists() {
             self.discard();
         }
@@ -113,12 +113,15 @@ impl Folder {
         records: &mut impl Iterator<Item = Result<Record>>,
         mut keep: impl FnMut(&[Row]),
     ) -> Result<u64> {
-        let (shown, header) = (self.path.join(RESULTS), header(run.format_version));
+        let shown = self.path.join(RESULTS);
+        // A resume that was cut short may have brought the rows to today's format, and not yet the manifest.
+        let headers = [FORMAT, run.format_version].map(|version| header(columns(version)));
         let mut file = BufReader::with_capacity(1 << 16, self.reopen()?);
         let (mut line, mut lines, mut bytes, mut kept) = (Vec::new(), 0, 0, 0);
         // No cell holds a line end. After a crash, a file may end in half a line, or in zeros.
         while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") && !line.contains(&0) {
-            let is_as_written = lines > 0 || line.trim_ascii_end().ends_with(header.trim_end().as_bytes());
+            let is_as_written = lines > 0
+                || headers.iter().any(|header| line.trim_ascii_end().ends_with(header.trim_end().as_bytes()));
             ensure!(is_as_written, "cannot resume, because the columns of {} have changed", shown.display());
             bytes += line.len() as u64;
             kept = if lines % run.entrants.len() == 0 { bytes } else { kept };
@@ -146,8 +149,31 @@ impl Folder {
         }
         self.results.set_len(kept)?;
         self.results.seek(SeekFrom::Start(kept))?;
-        self.append(if kept == 0 { header.as_bytes() } else { &[] })?;
+        self.append(if kept == 0 { headers[0].as_bytes() } else { &[] })?;
         Ok(done)
+    }
+
+    /// Writes the rows again with today's columns, if the run's format has others.
+    pub fn migrate_rows(&mut self, run: &Manifest) -> Result<()> {
+        if columns(run.format_version) == columns(FORMAT) {
+            return Ok(());
+        }
+        let input = crate::dataset::read::decoded(self.reopen()?);
+        let mut rows = Rows::new(Box::new(input), &self.path, Some(run))?;
+        disk::replace(&self.path.join(RESULTS), |file| {
+            let mut file = BufWriter::new(file);
+            file.write_all(header(columns(FORMAT)).as_bytes())?;
+            while let Some(group) = rows.next().map_err(io::Error::other)? {
+                let mut block = RowWriter::new();
+                group.iter().for_each(|row| block.copy(row.dataset(), row));
+                file.write_all(&block.into_bytes())?;
+            }
+            file.flush()
+        })?;
+        // The lock was on the old file.
+        *self = Self::claim(&self.path, true)?;
+        self.results.seek(SeekFrom::End(0))?;
+        Ok(())
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Result<()> {

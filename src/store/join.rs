@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::row::RESULTS;
 use super::shards::Shards;
-use super::{Manifest, Row};
-use crate::check::{Evidence, Outcome, Source, Statement, Verdict};
+use super::{Manifest, Profile, Row};
+use crate::check::{Evidence, Outcome, Source, Statement, Verdict, Witness};
 use crate::dataset::{Label, Record};
 
 pub struct Join {
@@ -49,8 +49,11 @@ impl Join {
         }
         origins.retain(|origin| !origin.entrants.is_empty());
         let entrants: Vec<_> = origins.iter().flat_map(|origin| origin.entrants.clone()).collect();
-        let sources =
-            entrants.iter().map(|entrant| Source::solver(entrant.name.as_str(), entrant.promise)).collect();
+        let source = |entrant: &Profile| Source {
+            witness: entrant.built_in.then_some(Witness::Algorithm),
+            ..Source::under_test(entrant.name.as_str(), entrant.promise)
+        };
+        let sources = entrants.iter().map(source).collect();
         let manifest = match &manifests[..] {
             [only] => only.clone(),
             _ => Manifest { entrants, warnings: Vec::new(), joined: origins, ..manifests[0].clone() },
@@ -142,10 +145,7 @@ pub fn warnings(runs: &[Manifest]) -> Vec<Label> {
         (differ(|a, b| a.threads != b.threads), "numbers of threads"),
         (differ(|a, b| a.repeats != b.repeats), "repeats"),
         (differ(|a, b| a.limits != b.limits), "limits"),
-        (
-            differ(|a, b| (&a.tool_version, a.format_version) != (&b.tool_version, b.format_version)),
-            "versions of tilebench",
-        ),
+        (differ(|a, b| !a.is_same_version(b)), "versions of tilebench"),
     ];
     let each: Vec<_> = runs.iter().map(|run| format!("{} at {}", run.names(), run.started)).collect();
     let apart = format!(
@@ -156,7 +156,9 @@ pub fn warnings(runs: &[Manifest]) -> Vec<Label> {
     let mut warnings = vec![Label::from(apart)];
     warnings.extend(unlike.map(|(_, what)| Label::from(format!("those runs had different {what}"))));
     for warning in runs.iter().flat_map(Manifest::all_warnings) {
-        warnings.extend((!warnings.contains(&warning)).then_some(warning));
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
     }
     warnings
 }

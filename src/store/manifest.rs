@@ -6,18 +6,23 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Machine, Shard};
+use crate::check::IncidentNote;
 use crate::dataset::{Fingerprint, Format, Label};
 use crate::disk;
 use crate::puzzle::Promise;
-use crate::search::Limits;
+use crate::search::{Limits, Registry};
 
 pub const MANIFEST: &str = "run.json";
 /// The version of a run folder's files. Every later tilebench must open folders of every earlier version.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
+    /// That of the files as they are.
     pub format_version: u32,
+    /// That in which its first rows were timed. A resume or a merge writes today's format, and keeps this.
+    #[serde(default)]
+    pub first_format_version: u32,
     pub tool_version: Label,
     pub command: Label,
     pub started: Label,
@@ -52,18 +57,37 @@ pub struct Profile {
     pub name: Label,
     #[serde(default)]
     pub promise: Promise,
+    /// Whether it may be a witness. Anything else is under test.
+    #[serde(default)]
+    pub built_in: bool,
     pub setup_ns: u64,
     /// For an outside program, its format and its command, and the most memory that it was seen to use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<Label>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<IncidentNote>,
 }
 
 impl Profile {
     /// The judge's format that it speaks. Its times are then shares of whole processes.
     pub fn format(&self) -> Option<Format> {
         Format::named(self.program.as_ref()?.as_str().split_once(':')?.0)
+    }
+
+    /// Keeps the first incident of each kind, and returns whether this is one.
+    pub fn add_incident(&mut self, note: &IncidentNote) -> bool {
+        let is_new = self.incidents.iter().all(|known| known.kind != note.kind);
+        if is_new {
+            self.incidents.push(note.clone());
+        }
+        is_new
+    }
+
+    /// The incidents that fail the run.
+    pub fn faults(&self) -> impl Iterator<Item = &IncidentNote> {
+        self.incidents.iter().filter(|note| note.kind.fails())
     }
 
     pub fn add_usage(&mut self, setup_ns: u64, peak_bytes: Option<u64>) {
@@ -91,16 +115,35 @@ impl Manifest {
                 "it has format version {version}, and this tilebench knows up to {FORMAT}: upgrade it"
             );
             let mut run: Self = serde_json::from_str(&text)?;
-            if version == 1 {
-                for entrant in &mut run.entrants {
-                    entrant.promise = entrant.format().map_or(Promise::Smallest, |format| format.promise);
-                }
-            }
+            run.migrate();
             let derived = run.derived_warnings();
             run.warnings.retain(|warning| !derived.contains(warning));
             Ok(run)
         };
         load().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Fills in what earlier formats did not record.
+    fn migrate(&mut self) {
+        self.joined.iter_mut().for_each(Self::migrate);
+        if self.format_version < 3 {
+            self.first_format_version = self.format_version;
+            let registry = Registry::builtin();
+            for entrant in &mut self.entrants {
+                entrant.built_in =
+                    entrant.program.is_none() && registry.resolve(entrant.name.as_str()).is_ok();
+            }
+        }
+        if self.format_version == 1 {
+            for entrant in &mut self.entrants {
+                entrant.promise = entrant.format().map_or(Promise::Smallest, |format| format.promise);
+            }
+        }
+    }
+
+    /// Whether two runs' times were taken by the same rule. It changed after format 1.
+    pub fn is_timed_like(&self, other: &Self) -> bool {
+        (self.first_format_version == 1) == (other.first_format_version == 1)
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -126,7 +169,7 @@ impl Manifest {
         if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
     }
 
-    /// The entrants' names, parted by commas.
+    /// The entrants' names, as a list.
     pub fn names(&self) -> String {
         self.entrants.iter().map(|entrant| entrant.name.as_str()).collect::<Vec<_>>().join(", ")
     }
@@ -170,6 +213,7 @@ impl Manifest {
         self.conditions = self.conditions.and(part.conditions);
         for (ours, theirs) in self.entrants.iter_mut().zip(&part.entrants) {
             ours.add_usage(theirs.setup_ns, theirs.peak_bytes);
+            theirs.incidents.iter().for_each(|note| _ = ours.add_incident(note));
         }
         part.warnings.iter().for_each(|warning| self.warn(warning.as_str()));
         let first_cpu = self.machine.cpu.as_str().trim_end_matches(MIXED).to_owned();
@@ -177,9 +221,13 @@ impl Manifest {
             self.warn(&format!("a part of the run was timed on another processor, {}", part.machine.cpu));
             self.machine.cpu = (first_cpu + MIXED).into();
         }
-        if (&self.tool_version, self.format_version) != (&part.tool_version, part.format_version) {
+        if !self.is_same_version(part) {
             self.warn("parts of the run were timed by different versions of tilebench");
         }
+    }
+
+    pub fn is_same_version(&self, other: &Self) -> bool {
+        self.tool_version == other.tool_version && self.first_format_version == other.first_format_version
     }
 
     pub fn warn(&mut self, warning: &str) {

@@ -24,7 +24,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<()> {
 
 fn copy_rows(runs: &[Shards], join: &Join, folder: &mut Folder) -> Result<()> {
     let mut readers = runs.iter().map(Shards::rows).collect::<Result<Vec<_>>>()?;
-    let mut block = RowWriter::new(FORMAT);
+    let mut block = RowWriter::new();
     for instance in 0..join.manifest.instances() {
         let groups = readers.iter_mut().map(DealtBack::next).collect::<Result<Vec<_>>>()?;
         for (run, group) in runs.iter().zip(&groups) {
@@ -36,7 +36,7 @@ fn copy_rows(runs: &[Shards], join: &Join, folder: &mut Folder) -> Result<()> {
         }
         join.rows(&groups)?.iter().for_each(|row| block.copy(groups[0][0].dataset(), row));
         if instance % 1024 == 0 {
-            folder.append(&std::mem::replace(&mut block, RowWriter::new(FORMAT)).into_bytes())?;
+            folder.append(&std::mem::replace(&mut block, RowWriter::new()).into_bytes())?;
         }
     }
     readers.iter_mut().try_for_each(DealtBack::check_ended)?;

@@ -38,8 +38,8 @@ pub fn columns(format_version: u32) -> &'static [Column] {
     &Column::VARIANTS[..Column::COUNT - usize::from(format_version == 1)]
 }
 
-pub fn header(format_version: u32) -> String {
-    columns(format_version).iter().map(Column::to_string).collect::<Vec<_>>().join(",") + "\n"
+pub fn header(columns: &[Column]) -> String {
+    columns.iter().map(Column::to_string).collect::<Vec<_>>().join(",") + "\n"
 }
 
 /// A row that was read back. Its text is as the file has it, and must be made printable before it is shown.
@@ -52,7 +52,7 @@ pub struct Row {
     pub length: Option<u64>,
     pub verdict: Verdict,
     pub counters: Counters,
-    pub time_ns: u64,
+    pub time_ns: Option<u64>,
     pub optimal: Option<u64>,
 }
 
@@ -65,7 +65,7 @@ impl Row {
             length: None,
             verdict: Verdict::Unchecked,
             counters: Counters::ZERO,
-            time_ns: 0,
+            time_ns: None,
             optimal: None,
         }
     }
@@ -82,9 +82,13 @@ impl Row {
 
     #[inline]
     pub(super) fn parse(&mut self) -> Result<()> {
-        let length = |column| (!self.text(column).is_empty()).then(|| self.value(column)).transpose();
-        (self.length, self.optimal) = (length(Column::Length)?, length(Column::Optimal)?);
-        (self.status, self.time_ns) = (self.value(Column::Status)?, self.value(Column::TimeNs)?);
+        let number = |column| (!self.text(column).is_empty()).then(|| self.value(column)).transpose();
+        let (length, optimal, time_ns) =
+            (number(Column::Length)?, number(Column::Optimal)?, number(Column::TimeNs)?);
+        (self.length, self.optimal) = (length, optimal);
+        // Formats 1 and 2 have 0 for a row that was not timed.
+        self.time_ns = time_ns.filter(|&time| time > 0);
+        self.status = self.value(Column::Status)?;
         self.verdict = match self.value(Column::Verdict)? {
             Verdict::Ok(_) => Verdict::Ok(self.value(Column::ConfirmedBy)?),
             verdict => verdict,

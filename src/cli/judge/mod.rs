@@ -3,12 +3,14 @@ mod wording;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use wording::{describe, explain, failures_by_kind, spent};
+use wording::{acceptance, explain, failures_by_kind};
 
+use super::repeat::Repeat;
 use super::{Context, Exit, options};
 use crate::dataset::{Depths, Format, printable};
 use crate::disk;
@@ -16,9 +18,12 @@ use crate::jobs::judge::{Amount, Counterexample, Judge, Judgement};
 use crate::program::{self, Program, command_line};
 use crate::puzzle::{Board, Goal, Promise, Size};
 use crate::store::Folder;
-use crate::units::{count, counted};
+use crate::sync::lock;
+use crate::units::counted;
 
 const FILES: [&str; 3] = ["input.txt", "expected.txt", "actual.txt"];
+/// Where no progress bar can be seen, a line is written after this long, and again whenever the time has doubled.
+const FIRST_NOTE: Duration = Duration::from_secs(5);
 
 /// Test a program in any language in the `lines` format or a judge's, and shrink its first failure.
 #[derive(Args)]
@@ -46,7 +51,7 @@ pub struct Arguments {
     /// The same seed gives the same cases [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// How many cases [default: every depth, then a few seconds' worth]
+    /// How many cases [default: the traps, then three seconds' worth]
     #[arg(long, value_name = "N", value_parser = options::count(1..=1 << 48))]
     count: Option<u64>,
     /// Every case, on sizes of up to 10 cells
@@ -77,18 +82,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let ((format, goal), console) = (arguments.format()?, &context.console);
-    if let Some(out) = &arguments.out {
-        fs::create_dir_all(out)
-            .and_then(|()| tempfile::tempfile_in(out))
-            .with_context(|| format!("cannot write to {}", out.display()))?;
-        let taken = FILES.into_iter().find(|name| out.join(name).exists());
-        ensure!(
-            taken.is_none(),
-            "{} already holds {}: choose another --out",
-            out.display(),
-            taken.unwrap_or_default()
-        );
-    }
+    arguments.check_out()?;
     let program = Program {
         command: arguments.command.clone(),
         time_limit: arguments.time_limit,
@@ -102,6 +96,14 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         if arguments.all { Amount::All } else { arguments.count.map_or(Amount::AFewSeconds, Amount::Count) };
     console.note(&format!("seed: {seed}"));
 
+    let (started, note_due) = (Instant::now(), Mutex::new(FIRST_NOTE));
+    let on_progress = |cases| {
+        let (cases, mut due) = (counted(cases, "case"), lock(&note_due));
+        if !console.detail(&cases) && started.elapsed() >= *due {
+            *due = 2 * started.elapsed();
+            console.note(&format!("still judging: {cases} so far"));
+        }
+    };
     context.stop_on_signals()?;
     let judgement = Judge {
         program,
@@ -114,55 +116,52 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         amount,
         shrink_time: arguments.shrink_time,
         setup: &context.setup,
+        on_progress: &on_progress,
     }
     .run();
     program::kill_orphans();
-    let Judgement { cases, longer, usage, reach, counterexample, survey } = judgement?;
+    let Judgement { score, reach, counterexample, survey } = judgement?;
     if let Some(example) = &counterexample {
-        console.say(&explain(example, cases))?;
-        survey.iter().try_for_each(|survey| {
-            console.say("").and_then(|()| console.table(&failures_by_kind(survey), usize::MAX))
-        })?;
+        console.say(&explain(example, score.cases))?;
+        if let Some(survey) = &survey {
+            console.say("")?;
+            console.table(&failures_by_kind(survey), usize::MAX)?;
+        }
         let folder = arguments.save(example)?;
+        let files = FILES[..2 + usize::from(example.output.is_some())].join(", ");
+        console.say(&format!("\n{files} are in {}", printable(&folder.to_string_lossy())))?;
         let input = command_line([folder.join(FILES[0])]);
-        console.say(&format!(
-            "\n{} are in {}",
-            FILES[..2 + usize::from(example.process.is_some())].join(", "),
-            printable(&folder.to_string_lossy())
-        ))?;
         console.say(&format!("to repeat the failure: {} < {input}", command_line(&arguments.command)))?;
-        console.say(&format!(
-            "to judge again:        {}",
-            arguments.again(seed, survey.map_or(cases, |survey| survey.cases), goal, context)
-        ))?;
+        let cases = survey.map_or(score.cases, |survey| survey.cases);
+        console.say(&format!("to judge again:        {}", arguments.again(seed, cases, context)))?;
         return Ok(Exit::CheckFailed);
     }
     if context.stop.is_raised() {
-        console.note(&format!("interrupted after {} without a failure", counted(cases, "case")));
+        console.note(&format!("interrupted after {} without a failure", counted(score.cases, "case")));
         return Ok(Exit::Interrupted);
     }
-    console.say(&format!("Accepted: {} of {format}.", counted(cases, "case")))?;
-    if !arguments.all {
-        console.say(&reach.as_ref().map_or_else(
-            || format!("That is next to none of the {} cases, which are too many for --all.", format.size),
-            describe,
-        ))?;
+    if score.only_gave_up() {
+        let cases = counted(score.gave_up, "case");
+        console.say(&format!("FAILED no-answer: it gave up on {cases}, and found no path at all."))?;
+        return Ok(Exit::CheckFailed);
     }
-    if !promise.is_optimal() {
-        console.say(&format!(
-            "Not shortest: {} of them. That is allowed, but not with --shortest.",
-            count(longer)
-        ))?;
-    }
-    console.say(&format!(
-        "The most that one {} took: {}.",
-        if format.is_lines() { "case" } else { "process" },
-        spent(usage)
-    ))?;
+    console.say(&acceptance(&score, &format, promise, reach.as_ref(), amount).join("\n"))?;
     Ok(Exit::Success)
 }
 
 impl Arguments {
+    /// Refuses, before any work, a folder that a failure could not be saved in.
+    fn check_out(&self) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        fs::create_dir_all(out)
+            .and_then(|()| tempfile::tempfile_in(out))
+            .with_context(|| format!("cannot write to {}", out.display()))?;
+        for name in FILES {
+            ensure!(!out.join(name).exists(), "{} already holds {name}: choose another --out", out.display());
+        }
+        Ok(())
+    }
+
     /// The format with the size that was asked for, and the goal that all cases are to have.
     fn format(&self) -> Result<(Format, Option<Board>)> {
         let mut format = self.format;
@@ -180,8 +179,7 @@ impl Arguments {
         (1..)
             .zip(&example.answers)
             .for_each(|(case, answer)| self.format.write_reply(case, answer, &mut expected));
-        let (input, actual) =
-            (self.format.input(&example.cases), example.process.as_ref().map(|process| &process.output));
+        let (input, actual) = (self.format.input(&example.cases), example.output.as_ref());
         for (name, contents) in FILES.into_iter().zip([&input, &expected].into_iter().chain(actual)) {
             disk::write(&folder.join(name), contents)?;
         }
@@ -189,27 +187,12 @@ impl Arguments {
     }
 
     /// The command that gives the program the same cases in the same batches.
-    fn again(&self, seed: u64, cases: u64, goal: Option<Board>, context: &Context) -> String {
-        let mut words = vec![
-            "judge".to_owned(),
-            "--format".into(),
-            self.format.name.into(),
-            "--seed".into(),
-            seed.to_string(),
-        ];
-        words.extend(if self.all { vec!["--all".into()] } else { vec!["--count".into(), cases.to_string()] });
-        let size = self.size.or(goal.map(Board::size)).filter(|_| self.format.is_lines());
-        words.extend(size.iter().flat_map(|size| ["--size".into(), size.to_string()]));
-        words.extend(
-            goal.iter().filter(|_| self.goal.is_some()).flat_map(|goal| ["--goal".into(), goal.to_string()]),
-        );
-        words.extend(self.depth.iter().flat_map(|depths| ["--depth".into(), depths.to_string()]));
-        words.extend(self.keep_going.then(|| "--keep-going".into()));
-        words.extend(self.shortest.then(|| "--shortest".into()));
-        words.extend(self.promise.iter().flat_map(|promise| ["--promise".into(), promise.to_string()]));
-        words.extend(["--time-limit".into(), humantime::format_duration(self.time_limit).to_string()]);
-        words.extend(self.memory_limit.iter().flat_map(|bytes| ["--memory-limit".into(), bytes.to_string()]));
-        words.push("--".into());
-        context.command(words.into_iter().map(OsString::from).chain(self.command.iter().cloned()))
+    fn again(&self, seed: u64, cases: u64, context: &Context) -> String {
+        let is_kept = |option: &str, _: &str| !["seed", "count", "out"].contains(&option);
+        let mut again = Repeat::new(context, "judge").given_options(is_kept).option("seed", &seed);
+        if !self.all {
+            again = again.option("count", &cases);
+        }
+        again.words(["--"]).words(&self.command).line()
     }
 }

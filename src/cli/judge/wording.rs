@@ -5,14 +5,16 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use crate::check::Outcome;
-use crate::jobs::judge::{Counterexample, Reach, Shrinking, Survey};
-use crate::program::Usage;
+use crate::dataset::{Format, JudgeLimits};
+use crate::jobs::judge::{Amount, Counterexample, Reach, Score, Shrinking, Survey};
+use crate::puzzle::Promise;
 use crate::report::Grid;
+use crate::runner::Usage;
 use crate::search::Limit;
 use crate::units::{count, counted, figures, time};
 
 pub fn explain(example: &Counterexample, tried: u64) -> String {
-    let Counterexample { cases, failing, failure, shrinking, process, .. } = example;
+    let Counterexample { cases, failing, failure, shrinking, .. } = example;
     let len = counted(cases.len() as u64, "case");
     let shrunk = match shrinking {
         Shrinking::Finished { .. } if example.is_too_slow => {
@@ -38,13 +40,9 @@ pub fn explain(example: &Counterexample, tried: u64) -> String {
     };
     let mut lines =
         vec![format!("FAILED {}, within the first {}", failure.headline(), counted(tried, "case")), shrunk];
-    if failure.outcome == Outcome::Limit(Limit::Time) && *shrinking != Shrinking::NotRepeatable {
-        let answered = process.as_ref().map_or(*failing, |process| process.answered);
-        let usage =
-            process.as_ref().map(|process| format!(", after {}", spent(process.usage))).unwrap_or_default();
-        lines.push(format!("It had printed answers to {answered} of {len} when it was stopped{usage}."));
-    }
-    if !example.is_too_slow {
+    if example.is_too_slow {
+        lines.extend(failure.printed.iter().map(|printed| printed.to_string().trim_start().to_owned()));
+    } else {
         let company = cases.iter().enumerate().filter(|(place, _)| place != failing && cases.len() <= 10);
         lines.push(String::new());
         lines.extend(company.map(|(place, case)| format!("case {}: {case}", place + 1)));
@@ -53,7 +51,50 @@ pub fn explain(example: &Counterexample, tried: u64) -> String {
     lines.join("\n")
 }
 
-pub fn describe(Reach { distinct, all, time_for_all }: &Reach) -> String {
+pub fn acceptance(
+    score: &Score,
+    format: &Format,
+    promise: Promise,
+    reach: Option<&Reach>,
+    amount: Amount,
+) -> Vec<String> {
+    let mut lines = vec![format!("Accepted: {} of {format}.", counted(score.cases, "case"))];
+    if let Some(reach) = reach {
+        lines.push(describe(reach));
+    } else if amount != Amount::All {
+        lines.push(format!(
+            "That is next to none of the {} cases, which are too many for --all.",
+            format.size
+        ));
+    }
+    if !promise.is_optimal() {
+        lines.push(format!(
+            "Not shortest: {} of them. That is allowed, but not with --shortest.",
+            count(score.longer)
+        ));
+    }
+    if score.gave_up > 0 {
+        lines.push(format!("Gave up: {} of them, as the promise `legal` allows.", count(score.gave_up)));
+    }
+    let unit = if format.is_lines() { "case" } else { "process" };
+    lines.push(format!("The slowest {unit} took {}.", spent(score.usage)));
+    if let Some(JudgeLimits { time, memory }) = format.limits {
+        // In the unit that the judge states it in.
+        let memory = if memory.as_u64().is_multiple_of(1 << 20) {
+            memory.display().iec()
+        } else {
+            memory.display().si()
+        };
+        lines.push(format!(
+            "{format}'s own limits are {} s and {memory:.0}, on its machines and its cases, with more for slower languages.",
+            time.as_secs()
+        ));
+    }
+    lines.extend(score.remarks.iter().map(|remark| format!("The program {}.", remark.detail)));
+    lines
+}
+
+fn describe(Reach { distinct, all, time_for_all }: &Reach) -> String {
     let (share, seconds) = (figures(100.0 * *distinct as f64 / *all as f64), time_for_all.as_secs().max(1));
     // Two figures are all that such a forecast is good for.
     let unit = [3600, 60].into_iter().find(|unit| seconds >= 5 * unit).unwrap_or(1);
@@ -70,12 +111,14 @@ pub fn failures_by_kind(survey: &Survey) -> Grid {
     Grid { notes, ..Grid::new(["failure", "cases", "the shallowest"], rows) }
 }
 
-pub fn spent(usage: Usage) -> String {
+fn spent(usage: Usage) -> String {
     let [wall, cpu] = [usage.wall, usage.cpu].map(|duration| time(duration.as_nanos() as f64));
-    let memory = if usage.peak_bytes > 0 {
-        format!(" and {} of memory", ByteSize(usage.peak_bytes))
-    } else {
-        String::new()
+    // A quick answer is over before its CPU time can be read.
+    let cpu =
+        if usage.cpu.is_zero() { String::new() } else { format!(", and none more than {cpu} of CPU time") };
+    let memory = match usage.peak_bytes {
+        Some(bytes) => format!("The peak of memory was {}", ByteSize(bytes)),
+        None => "No process lived long enough for its memory to be seen".to_owned(),
     };
-    format!("{wall}, with {cpu} of CPU time{memory}")
+    format!("{wall}{cpu}. {memory}")
 }

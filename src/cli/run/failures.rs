@@ -1,18 +1,23 @@
 //! A run's first failures, each explained in its folder with a command that repeats it.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Arguments;
+use super::programs::NamedCommand;
+use super::promises::NamedPromise;
+use crate::check::{Failure, Incident, Source, Verdict};
 use crate::cli::Context;
+use crate::cli::repeat::Repeat;
 use crate::cli::report::FAILURES;
-use crate::dataset::{Columns, printable};
+use crate::dataset::{Columns, LINES, printable};
 use crate::disk;
-use crate::jobs::measure::Finding;
+use crate::jobs::measure::{Explainer, Finding};
+use crate::puzzle::Instance;
 use crate::sync::lock;
 
 /// How many failures are printed; the run's folder has the rest.
@@ -23,6 +28,42 @@ pub struct Explanations<'a> {
     pub context: &'a Context<'a>,
     pub folder: &'a Path,
     pub to_print: Mutex<Vec<String>>,
+}
+
+impl Explainer for Explanations<'_> {
+    fn failure(&self, finding: &Finding) -> Result<()> {
+        let Finding { dataset, failure, .. } = finding;
+        let (headline, id) = (failure.headline(), &failure.record.id);
+        let heading = if failure.verdict.fails() { "FAILED" } else { "STOPPED by the" };
+        let (input, again) =
+            (self.input_line(&failure.source.name, failure.record.instance), self.repeat(finding)?);
+        let text =
+            format!("{heading} {headline}: {dataset}, id {id}\n{failure}\n{input}  to repeat it: {again}\n");
+
+        let doubts_dataset = failure.verdict.fails() && !failure.verdict.blames_solver();
+        self.append(if doubts_dataset { &Source::DATASET.name } else { &failure.source.name }, &text)?;
+        if failure.verdict.fails() {
+            lock(&self.to_print).push(text + &self.advice(failure));
+        }
+        Ok(())
+    }
+
+    fn incident(&self, entrant: &str, incident: &Incident) -> Result<()> {
+        // The run's verdict says all that there is to say of the others.
+        if incident.printed.is_none() && !incident.note.kind.fails() {
+            return Ok(());
+        }
+        let verdict = incident.note.kind.verdict();
+        let heading = verdict.map_or("NOTE".to_owned(), |verdict| format!("FAILED {verdict}, in no row"));
+        let printed = incident.printed.as_ref().map(ToString::to_string).unwrap_or_default();
+        let input = self.input_line(entrant, incident.instance);
+        let text = format!("{heading}: {entrant} {}{printed}\n{input}", incident.note.detail);
+        self.append(entrant, &text)?;
+        if verdict.is_some() {
+            lock(&self.to_print).push(text);
+        }
+        Ok(())
+    }
 }
 
 impl Explanations<'_> {
@@ -37,47 +78,70 @@ impl Explanations<'_> {
         Ok(())
     }
 
-    /// Adds a failure to its entrant's file.
-    pub fn add(&self, finding: &Finding) -> Result<()> {
-        let Finding { dataset, failure, .. } = finding;
-        let mut datasets = (1..u32::MAX).map(|number| self.folder.join(format!("failure-{number}.csv")));
-        let again = self.repeat(finding, &datasets.find(|file| !file.exists()).unwrap_or_default())?;
-        let (headline, id) = (failure.headline(), &failure.record.id);
-        let heading = if failure.verdict.fails() { "FAILED" } else { "STOPPED by the" };
-        let input = self.arguments.programs.input_line(failure).unwrap_or_default();
-        let text =
-            format!("{heading} {headline}: {dataset}, id {id}\n{failure}\n{input}  to repeat it: {again}\n");
-
-        let name = if failure.verdict.fails() && !failure.verdict.blames_solver() {
-            "the dataset"
-        } else {
-            &failure.source.name
-        };
-        let file = self.folder.join(FAILURES).join(name.replace([':', '*', '/'], "_") + ".txt");
-        fs::create_dir_all(self.folder.join(FAILURES))?;
+    /// Adds to an entrant's file.
+    fn append(&self, entrant: &str, text: &str) -> Result<()> {
+        let folder = self.folder.join(FAILURES);
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let file = folder.join(file_name(entrant));
         let earlier = fs::read_to_string(&file).map(|earlier| earlier + "\n").unwrap_or_default();
-        disk::write(&file, (earlier + &text).as_bytes())?;
-        let advice = self.arguments.programs.advice(failure).unwrap_or_default();
-        lock(&self.to_print).extend(failure.verdict.fails().then(|| text + &advice));
-        Ok(())
+        disk::write(&file, (earlier + text).as_bytes())
+    }
+
+    /// What a program was last given, if that is one line.
+    fn input_line(&self, entrant: &str, instance: Instance) -> String {
+        let programs = &self.arguments.programs;
+        if programs.has(entrant) && programs.format().is_lines() {
+            format!("  its input: {}", String::from_utf8_lossy(&LINES.input(&[instance])))
+        } else {
+            String::new()
+        }
+    }
+
+    /// For whoever may have entered a greedy search without a word on its promise.
+    fn advice(&self, Failure { source, verdict, .. }: &Failure) -> String {
+        let (name, Arguments { programs, promises, .. }) = (&source.name, self.arguments);
+        if *verdict == Verdict::NotShortest && promises.given_for(name, programs.has(name)).is_none() {
+            format!("  if it is not meant to find shortest paths: add --promise {name}=legal\n")
+        } else {
+            String::new()
+        }
     }
 
     /// Saves a failed instance as a dataset of its own, and returns the command that checks it again.
-    fn repeat(&self, Finding { failure, batch, .. }: &Finding, file: &Path) -> Result<String> {
-        let (Arguments { programs, limits, .. }, context) = (self.arguments, self.context);
+    fn repeat(&self, Finding { failure, batch, .. }: &Finding) -> Result<String> {
+        let mut files = (1..u32::MAX).map(|number| self.folder.join(format!("failure-{number}.csv")));
+        let file = files.find(|file| !file.exists()).unwrap_or_default();
         let columns = Columns { answers: batch.iter().any(|record| record.expected.is_some()) };
-        disk::write(file, &[columns.header().as_bytes(), &columns.rows(batch.iter().cloned())].concat())?;
-        let involved = || {
-            std::iter::once(&*failure.source.name)
-                .chain(failure.against.as_ref().map(|(name, _)| name.as_str()))
-        };
-        let is_algorithm = |name: &&str| !programs.has(name) && context.registry.resolve(name).is_ok();
-        let algorithms: Vec<_> = involved().filter(is_algorithm).collect();
-        let stand_in = if failure.record.instance.size().is_large() { "greedy" } else { "idastar-pdb" };
+        disk::write(&file, &[columns.header().as_bytes(), &columns.rows(batch.iter().cloned())].concat())?;
+
+        let against = failure.against.as_ref().map(|other| other.name.as_str());
+        let involved: Vec<_> = std::iter::once(&*failure.source.name).chain(against).collect();
+        let is_program = |name: &&str| self.arguments.programs.has(name);
+        let has_program = involved.iter().any(is_program);
+        let is_algorithm = |name: &&str| !is_program(name) && self.context.registry.resolve(name).is_ok();
+        let algorithms: Vec<_> = involved.iter().copied().filter(is_algorithm).collect();
+        // The table or the reference solver checks a program by itself. A dataset needs some entrant to be checked.
+        let stand_in = if has_program { "none" } else { "greedy" };
         let algorithms = if algorithms.is_empty() { stand_in.to_owned() } else { algorithms.join(",") };
-        let mut words: Vec<OsString> = vec!["run".into(), file.into(), "-a".into(), algorithms.into()];
-        words.extend(programs.words_for(|name| involved().any(|other| other == name)).map(OsString::from));
-        words.extend(limits.words().map(OsString::from));
-        Ok(context.command(words))
+        let is_kept = |option: &str, value: &str| match option {
+            "program" => value.parse().is_ok_and(|given: NamedCommand| involved.contains(&&*given.name)),
+            "promise" => value.parse().is_ok_and(|given: NamedPromise| {
+                given.name.map_or(has_program, |name| involved.contains(&&*name))
+            }),
+            "program-format" => has_program,
+            _ => option.ends_with("-limit"),
+        };
+        let command =
+            Repeat::new(self.context, "run").words([file.as_os_str(), "-a".as_ref(), algorithms.as_ref()]);
+        Ok(command.given_options(is_kept).line())
     }
+}
+
+/// A name that is too long for a file is cut, and its hash keeps it apart from others that begin alike.
+fn file_name(entrant: &str) -> String {
+    let name = entrant.replace([':', '*', '/'], "_");
+    if name.len() <= disk::LONGEST_NAME {
+        return name + ".txt";
+    }
+    format!("{}-{:016x}.txt", &name[..name.floor_char_boundary(disk::LONGEST_NAME)], xxh3_64(name.as_bytes()))
 }

@@ -1,5 +1,6 @@
 mod failures;
 mod programs;
+mod promises;
 mod reading;
 
 use std::ffi::OsString;
@@ -10,6 +11,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use failures::Explanations;
 use programs::ProgramOptions;
+use promises::PromiseOptions;
 use reading::ReadOptions;
 
 use super::options::{self, LimitOptions};
@@ -19,6 +21,7 @@ use crate::dataset::Dataset;
 use crate::jobs::measure::{self, Plan};
 use crate::program::{self, command_line};
 use crate::puzzle::Size;
+use crate::report::check_baseline;
 use crate::run::Entrant;
 use crate::search::{Algorithm, Budget, Goals, STRONGEST};
 use crate::store::{Folder, Machine, Manifest, Shard};
@@ -57,6 +60,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
     #[command(flatten)]
+    promises: PromiseOptions,
+    #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
     reading: ReadOptions,
@@ -80,11 +85,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
             "two entrants are called `{name}`: give the program another name"
         );
     }
-    if let Some(baseline) = &arguments.baseline {
-        ensure!(names.contains(&baseline.as_str()), "the baseline `{baseline}` is not in the run");
-    }
-
     let has_programs = !programs.is_empty();
+    check_baseline(arguments.baseline.as_deref(), names.iter().copied())?;
+    arguments.promises.check(&names, has_programs)?;
+
     let path = arguments.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), ""), Ok)?;
     report::check_no_reports_in(&path)?;
     let mut folder = Folder::claim(&path, arguments.resume)?;
@@ -150,18 +154,23 @@ impl Arguments {
         let budget = Budget::shared_among(processes, limits, context.stop.clone());
         let algorithms =
             algorithms.iter().map(|algorithm| Entrant::algorithm(algorithm, &goals, &context.setup, &budget));
-        let entrants = &algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
+        let mut entrants = algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
+        for entrant in &mut entrants {
+            if let Some(promise) = self.promises.given_for(entrant.name(), entrant.driver().is_some()) {
+                entrant.hold_to(promise);
+            }
+        }
         // The program's folder says nothing about the run.
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =
             command_line(name.into_iter().chain(context.words.iter().skip(1).map(OsString::as_os_str)));
         let plan = Plan {
             datasets,
-            entrants,
+            entrants: &entrants,
             repeats: self.repeats as usize,
             budget: &budget,
             shard: self.shard,
-            explain: &|finding| explanations.add(finding),
+            explainer: explanations,
             command,
         };
         watch(&budget, &context.console, || None, || plan.measure(folder, &context.setup))

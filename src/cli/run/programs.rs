@@ -7,11 +7,9 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
-use crate::check::{Failure, Verdict};
 use crate::cli::{Context, options};
-use crate::dataset::{Format, LINES};
-use crate::program::Program;
-use crate::puzzle::Promise;
+use crate::dataset::{Format, LINES, Label};
+use crate::program::{Program, split_command};
 use crate::run::Entrant;
 use crate::search::Limits;
 
@@ -27,15 +25,11 @@ pub struct ProgramOptions {
     /// The format that the programs speak [default: lines]
     #[arg(long, value_name = "F", requires = "programs", value_parser = options::format())]
     program_format: Option<Format>,
-    /// What all programs, or the one named, are held to: smallest, shortest, a factor such as 1.5, or legal
-    /// [default: shortest, or a judge's own rule]
-    #[arg(long = "promise", value_name = "[NAME=]P", requires = "programs")]
-    promises: Vec<NamedPromise>,
 }
 
 #[derive(Clone)]
-struct NamedCommand {
-    name: String,
+pub struct NamedCommand {
+    pub name: String,
     command: String,
 }
 
@@ -48,65 +42,19 @@ impl FromStr for NamedCommand {
     }
 }
 
-#[derive(Clone)]
-struct NamedPromise {
-    name: Option<String>,
-    promise: Promise,
-}
-
-impl FromStr for NamedPromise {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (name, promise) =
-            text.split_once('=').map_or((None, text), |(name, promise)| (Some(name), promise));
-        Ok(Self { name: name.map(str::to_owned), promise: promise.parse()? })
-    }
-}
-
 impl ProgramOptions {
     pub fn has(&self, name: &str) -> bool {
         self.programs.iter().any(|program| program.name == name)
     }
 
-    /// The promise that was given for a program, or else for all.
-    fn promise(&self, name: &str) -> Option<Promise> {
-        let given_for = |name| self.promises.iter().rfind(|given| given.name.as_deref() == name);
-        given_for(Some(name)).or(given_for(None)).map(|given| given.promise)
-    }
-
-    /// What a failed program was given, if that is one line.
-    pub fn input_line(&self, failure: &Failure) -> Option<String> {
-        let is_its_line = self.has(&failure.source.name) && self.format().is_lines();
-        is_its_line.then(|| {
-            format!("  its input: {}", String::from_utf8_lossy(&LINES.input(&[failure.record.instance])))
-        })
-    }
-
-    /// For whoever may have entered a greedy search without a word on its promise.
-    pub fn advice(&self, Failure { source, verdict, .. }: &Failure) -> Option<String> {
-        let name = &source.name;
-        (*verdict == Verdict::NotShortest && self.has(name) && self.promise(name).is_none())
-            .then(|| format!("  if it is not meant to find shortest paths: add --promise {name}=legal\n"))
-    }
-
-    fn format(&self) -> Format {
+    pub fn format(&self) -> Format {
         self.program_format.unwrap_or(LINES)
     }
 
     pub fn entrants(&self, limits: Limits, context: &Context) -> Result<Vec<Entrant>> {
-        for name in self.promises.iter().filter_map(|given| given.name.as_deref()) {
-            ensure!(
-                self.has(name),
-                "--promise names `{name}`, which is no --program; an algorithm has its own promise"
-            );
-        }
-        let format = self.format();
         let entrant = |NamedCommand { name, command }: &NamedCommand| {
-            context.registry.check_new_name(name)?;
-            let words = shlex::split(command).with_context(|| {
-                format!("`{command}` is no command: it ends in a \\, or a quote is not closed")
-            })?;
+            check_name(name)?;
+            let words = split_command(command).with_context(|| format!("`{command}` is no command"))?;
             ensure!(!words.is_empty(), "the program `{name}` has no command");
             let program = Program {
                 command: words.into_iter().map(OsString::from).collect(),
@@ -114,30 +62,19 @@ impl ProgramOptions {
                 memory_limit: limits.memory_bytes.unwrap_or(options::PROGRAM_MEMORY),
                 stop: context.stop.clone(),
             };
-            let promise = self.promise(name).unwrap_or(format.promise);
-            if format.is_lines() {
-                Ok(Entrant::lines(name, promise, program))
-            } else {
-                Entrant::batches(name, promise, program, format, &context.setup)
-            }
+            Entrant::program(name, program, self.format(), &context.setup)
         };
         self.programs.iter().map(entrant).collect()
     }
+}
 
-    /// The options that enter some of the programs again.
-    pub fn words_for(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
-        let mut words = Vec::new();
-        for NamedCommand { name, command } in self.programs.iter().filter(|program| is_wanted(&program.name))
-        {
-            words.push(["--program".to_owned(), format!("{name}={command}")]);
-            words.extend(
-                self.promise(name).map(|promise| ["--promise".to_owned(), format!("{name}={promise}")]),
-            );
-        }
-        let format = self.program_format.filter(|_| !words.is_empty());
-        words
-            .into_iter()
-            .chain(format.map(|format| ["--program-format".to_owned(), format.name.to_owned()]))
-            .flatten()
-    }
+/// Names go into CSV cells and file names as they are. No character beyond ASCII means anything there.
+fn check_name(name: &str) -> Result<()> {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii();
+    let is_plain = name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || "-_.+*".contains(c));
+    ensure!(
+        is_plain && Label::new(name).as_str() == name,
+        "`{name}` cannot be a name: use letters, digits and -_.+*, with a letter or digit first"
+    );
+    Ok(())
 }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use audits::{audit_heuristics, audit_sample};
 use clap::Args;
 
+use super::repeat::Repeat;
 use super::{Context, Exit, options};
 use crate::check::foundations::{self, Coverage};
 use crate::check::{Failure, Known, audit};
@@ -158,7 +159,7 @@ fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
 
 fn repeat(failure: &Failure, context: &Context) -> String {
     let instance = failure.record.instance;
-    let [start, goal, size] =
-        [instance.start().to_string(), instance.goal().to_string(), instance.size().to_string()];
-    context.command(["solve", &start, &goal, "--size", &size, "-a", &failure.source.name])
+    let boards = [instance.start(), instance.goal()].map(|board| board.to_string());
+    let solve = Repeat::new(context, "solve").words(boards).option("size", &instance.size());
+    solve.words(["-a", &failure.source.name]).given_options(|option, _| option == "time-limit").line()
 }

@@ -3,17 +3,24 @@
 use anyhow::{Result, ensure};
 
 use super::{Amount, Judge, traps};
-use crate::dataset::{Depths, Generator, Label, Recipe, Record, Selection};
+use crate::dataset::{Depths, Generator, Random, Recipe, Selection};
 use crate::puzzle::{Answer, Board, Instance};
-use crate::search::{Budget, Goals, fastest, has_table};
+use crate::search::{Budget, has_table};
 
 /// More cases than anyone will wait for.
 const ENDLESS: u64 = 1 << 48;
 
-/// The cases in their order, and how many of them are always tried, however slow the program is.
+/// The most traps that are given however slow the program is.
+const MOST_TRAPS: usize = 40;
+/// A walk of up to this many moves is a shortest path, on any size.
+const EASY_MOVES: usize = 6;
+
 pub struct Suite {
-    pub records: Box<dyn Iterator<Item = Record> + Send>,
-    pub sweep: u64,
+    pub cases: Box<dyn Iterator<Item = Instance> + Send>,
+    /// How many traps come first.
+    pub traps: u64,
+    /// How many cases are to be given, unless time decides that.
+    pub count: Option<u64>,
 }
 
 impl Judge<'_> {
@@ -27,13 +34,7 @@ impl Judge<'_> {
     }
 
     fn recipe(&self, selection: Selection) -> Recipe {
-        let size = self.format.size;
-        Recipe {
-            goal: self.goal,
-            answers: !has_table(size),
-            selection,
-            ..Recipe::uniform(size, self.seed, 0)
-        }
+        Recipe { goal: self.goal, selection, ..Recipe::uniform(self.format.size, self.seed, 0) }
     }
 
     /// The same with a share of unsolvable cases, if there are to be any. They have no depth.
@@ -54,52 +55,54 @@ impl Judge<'_> {
         self.generators([Some(self.recipe(all)), self.unsolvable(all, 1.0)])
     }
 
-    /// A case of every depth, the traps, edge cases, more of every depth, and last of all uniform cases without end.
+    /// The traps, an unsolvable case, one of every depth, edge cases, more of every depth, and then uniform cases.
     pub(super) fn suite(&self) -> Result<Suite> {
+        if self.amount == Amount::All {
+            let all = self.all()?;
+            let count = Some(all.iter().map(Generator::count).sum());
+            return Ok(Suite { cases: Box::new(instances(all)), traps: 0, count });
+        }
         let (depths, is_small) = (self.depths()?, has_table(self.format.size));
         let each = |each| self.recipe(Selection::PerDepth { each, depths: Some(depths) });
         let nearest = Selection::All { depths: Some(Depths { least: 0, most: 1 }), renamed: true };
-        let [first, later, endless] = if self.amount == Amount::All {
-            [self.all()?, Vec::new(), Vec::new()]
-        } else {
-            let edges = [
-                self.unsolvable(
-                    if is_small { nearest } else { Selection::Walks { count: 4, moves: 10 } },
-                    1.0,
-                ),
-                (is_small && depths.contains(0) && depths.contains(1)).then(|| self.recipe(nearest)),
-                // Another seed, or these would begin with the same draws as the first.
-                is_small.then(|| Recipe { seed: !self.seed, ..each(self.format.batch as u64 / 40) }),
-            ];
-            let uniform = match self.depths {
-                None if is_small => Selection::Uniform { count: ENDLESS },
-                _ => Selection::Within { count: ENDLESS, depths },
-            };
-            let uniform = self.unsolvable(uniform, 0.1).or(Some(self.recipe(uniform)));
-            [self.generators([Some(each(1))])?, self.generators(edges)?, self.generators([uniform])?]
+        let walks = |count, moves| Selection::Walks { count, moves };
+        let uniform = match self.depths {
+            None if is_small => Selection::Uniform { count: ENDLESS },
+            _ => Selection::Within { count: ENDLESS, depths },
         };
-        let traps = if self.amount == Amount::All { Vec::new() } else { self.traps(depths)? };
-        let sweep = first.iter().chain(&later).map(Generator::count).sum::<u64>() + traps.len() as u64;
-        let records = |generators: Vec<Generator>| generators.into_iter().flat_map(Generator::into_records);
+        let first = self.generators([self.unsolvable(walks(1, 4), 1.0), Some(each(1))])?;
+        let later = self.generators([
+            self.unsolvable(if is_small { nearest } else { walks(4, 10) }, 1.0),
+            (is_small && depths.contains(0) && depths.contains(1)).then(|| self.recipe(nearest)),
+            // Another seed, or these would begin with the same draws as the first.
+            is_small.then(|| Recipe { seed: !self.seed, ..each(self.format.batch as u64 / 40) }),
+            self.unsolvable(uniform, 0.1).or(Some(self.recipe(uniform))),
+        ])?;
+        let mut traps = self.traps(depths)?;
+        let other_traps = traps.split_off(traps.len().min(MOST_TRAPS));
         Ok(Suite {
-            records: Box::new(records(first).chain(traps).chain(records(later)).chain(records(endless))),
-            sweep,
+            traps: traps.len() as u64,
+            cases: Box::new(
+                traps.into_iter().chain(instances(first)).chain(other_traps).chain(instances(later)),
+            ),
+            count: if let Amount::Count(count) = self.amount { Some(count) } else { None },
         })
     }
 
-    fn traps(&self, depths: Depths) -> Result<Vec<Record>> {
-        let mut records = Vec::new();
-        for instances in traps::for_goal(self.format.size, self.goal).chunk_by(|a, b| a.goal() == b.goal()) {
-            let solver = fastest(instances, Goals::of(instances[0].goal()), self.setup)?;
-            let mut session = solver.session(Budget::unlimited());
-            for &instance in instances {
-                let answer = session.solve(instance)?;
-                if matches!(&answer, Answer::Path(path) if depths.contains(path.len())) {
-                    records.push(Record { id: Label::default(), instance, expected: Some(answer.into()) });
-                }
+    fn traps(&self, depths: Depths) -> Result<Vec<Instance>> {
+        let (mut reference, mut within) = (self.reference()?.session(Budget::unlimited()), Vec::new());
+        for trap in traps::for_goal(self.format.size, self.goal) {
+            if matches!(reference.solve(trap)?, Answer::Path(path) if depths.contains(path.len())) {
+                within.push(trap);
             }
         }
-        Ok(records)
+        Ok(within)
+    }
+
+    /// What a `lines` program is set up on. It is no deeper than the cases may be.
+    pub(super) fn easy_case(&self, goal: Board) -> Instance {
+        let moves = EASY_MOVES.min(self.depths.unwrap_or(Depths::ALL).most);
+        Instance::towards(goal, Random::new(0, 0).walk(goal, moves))
     }
 
     /// The boards that a case's shortest path passes, from the goal back, as far as their depths were asked for.
@@ -138,12 +141,12 @@ impl Judge<'_> {
             } else {
                 Selection::PerDepth { each: 10, depths }
             };
-            Recipe { goal: Some(case.goal()), unsolvable, answers: false, ..self.recipe(selection) }
+            Recipe { goal: Some(case.goal()), unsolvable, ..self.recipe(selection) }
         });
-        Ok(self
-            .generators([recipe])?
-            .into_iter()
-            .flat_map(Generator::into_records)
-            .map(|record| record.instance))
+        Ok(instances(self.generators([recipe])?))
     }
+}
+
+fn instances(generators: Vec<Generator>) -> impl Iterator<Item = Instance> + Send {
+    generators.into_iter().flat_map(Generator::into_records).map(|record| record.instance)
 }

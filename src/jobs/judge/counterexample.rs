@@ -1,15 +1,15 @@
-//! From a batch that failed to the smallest input that fails.
+//! From an input that failed to the smallest input that fails.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Judge;
-use crate::check::{Evidence, Failure, Outcome, Source, Statement};
-use crate::dataset::{Label, Record};
-use crate::program::{Batch, Shrinker};
+use super::trial::{Examiner, Failed};
+use crate::check::{Failure, Outcome};
+use crate::program::Shrinker;
 use crate::puzzle::{Answer, Instance};
-use crate::search::{Budget, Limit, Prepared, Session, fastest_for_many};
+use crate::runner::Purpose;
+use crate::search::Limit;
 
 /// With other cases beside it, every candidate takes a process of its own, so fewer are tried.
 const CANDIDATES_IN_COMPANY: usize = 200;
@@ -21,8 +21,8 @@ pub struct Counterexample {
     /// The place of the first case that fails, and how it does.
     pub failing: usize,
     pub failure: Failure,
-    /// What came of giving it these cases again, unless Ctrl-C came first.
-    pub process: Option<Batch>,
+    /// What it printed when it was given these cases again, unless Ctrl-C came first.
+    pub output: Option<Vec<u8>>,
     /// Whether its cases use up the time together, so that none of them is shown to be at fault.
     pub is_too_slow: bool,
     pub shrinking: Shrinking,
@@ -39,156 +39,100 @@ pub enum Shrinking {
     NotRepeatable,
 }
 
-/// Gives the program one input at a time, and holds it to the reference's answers.
-pub(super) struct Retrial<'a> {
-    judge: &'a Judge<'a>,
-    source: &'a Source,
-    reference: Session,
-    /// The latest of the smallest inputs that failed, and the latest process that passed.
-    latest: Option<Counterexample>,
-    latest_pass: Option<Batch>,
+/// Gives the program one input after another, and keeps the smallest that fails.
+struct Retrials<'a, 'j> {
+    examiner: &'a mut Examiner<'j>,
+    purpose: Purpose,
+    /// The latest of the smallest inputs that failed, with its output.
+    smallest: Option<(Failed, Vec<u8>)>,
+    /// The output of the latest input, if it passed.
+    passing_output: Option<Vec<u8>>,
 }
 
-impl<'a> Retrial<'a> {
-    pub(super) fn new(judge: &'a Judge, source: &'a Source, reference: &Prepared) -> Self {
-        Self {
-            judge,
-            source,
-            reference: reference.session(Budget::unlimited()),
-            latest: None,
-            latest_pass: None,
-        }
-    }
-
-    fn answers(&mut self, cases: &[Instance]) -> Result<Vec<Answer>> {
-        cases.iter().map(|&case| Ok(self.reference.solve(case)?)).collect()
-    }
-
-    /// Runs one process. An input that Ctrl-C cuts short counts as passed.
-    pub(super) fn run(&mut self, cases: &[Instance]) -> Result<Option<Counterexample>> {
-        let batch = match Batch::run(&self.judge.program, &self.judge.format, cases) {
-            Err(_) if self.judge.program.stop.is_raised() => return Ok(None),
-            batch => batch?,
-        };
-        let answers = self.answers(cases)?;
-        let failure = |place: usize| {
-            let record = Record { id: Label::default(), instance: cases[place], expected: None };
-            let exact = Statement { source: Source::REFERENCE, claim: &answers[place].clone().into() };
-            let evidence = Evidence::new(&record, std::iter::once(exact));
-            Some((place, evidence.strict_failure(self.source, &batch.outcomes[place])?))
-        };
-        let Some((failing, failure)) = (0..cases.len()).find_map(failure) else {
-            self.latest_pass = Some(batch);
+impl Retrials<'_, '_> {
+    /// The place of the first case that fails. An input that Ctrl-C cuts short counts as passed.
+    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
+        self.passing_output = None;
+        let Some(trial) = self.examiner.trial(cases, self.purpose)? else { return Ok(None) };
+        let Some(failed) = trial.failed else {
+            self.passing_output = Some(trial.output);
             return Ok(None);
         };
-        let is_too_slow = cases.len() > 1 && self.judge.is_batch_timeout(&failure);
-        let (cases, process) = (cases.to_vec(), Some(batch));
-        Ok(Some(Counterexample {
-            cases,
-            answers,
-            failing,
-            failure,
-            process,
-            is_too_slow,
-            shrinking: Shrinking::Interrupted,
-        }))
-    }
-
-    /// The place of the first case that fails.
-    fn first_failure(&mut self, cases: &[Instance]) -> Result<Option<usize>> {
-        let Some(example) = self.run(cases)? else { return Ok(None) };
-        let failing = example.failing;
-        if self.latest.as_ref().is_none_or(|latest| cases.len() <= latest.cases.len()) {
-            self.latest = Some(example);
+        let place = failed.place;
+        if self.smallest.as_ref().is_none_or(|(smallest, _)| failed.input.len() <= smallest.input.len()) {
+            self.smallest = Some((failed, trial.output));
         }
-        Ok(Some(failing))
+        Ok(Some(place))
     }
 }
 
-impl Judge<'_> {
-    pub(super) fn reference(&self) -> Result<Prepared> {
-        fastest_for_many(self.goals(), self.setup)
+pub(super) fn shrink(examiner: &mut Examiner, first: Failed) -> Result<Counterexample> {
+    let judge = examiner.judge;
+    judge.setup.progress.begin("shrinking the failure", 0);
+    let mut retrials = Retrials { examiner, purpose: first.purpose, smallest: None, passing_output: None };
+    let in_time = try_smaller(&mut retrials, &first)?;
+    if retrials.smallest.is_none() {
+        retrials.first_failure(&first.input)?;
     }
+    let is_repeated = retrials.smallest.is_some();
+    let (failed, output) = match retrials.smallest.take() {
+        Some((failed, output)) => (failed, Some(output)),
+        None => (first, retrials.passing_output.take()),
+    };
 
-    /// Whether a failure is that of a time limit which all cases of a process share.
-    fn is_batch_timeout(&self, failure: &Failure) -> bool {
-        failure.outcome == Outcome::Limit(Limit::Time) && !self.format.is_lines()
+    let Failed { input: cases, failing, failure, .. } = failed;
+    let is_too_slow = cases.len() > 1 && is_timeout(&failure) && !judge.format.is_lines();
+    let needs_trial_alone = is_repeated && in_time && cases.len() > 1 && !is_too_slow;
+    let passes_alone = needs_trial_alone && retrials.first_failure(&cases[failing..=failing])?.is_none();
+    let shrinking = if judge.program.stop.is_raised() {
+        Shrinking::Interrupted
+    } else if !is_repeated {
+        Shrinking::NotRepeatable
+    } else if in_time {
+        Shrinking::Finished { passes_alone }
+    } else {
+        Shrinking::OutOfTime
+    };
+    let answers = cases.iter().map(|&case| retrials.examiner.answer(case)).collect::<Result<_>>()?;
+    Ok(Counterexample { cases, answers, failing, failure, output, is_too_slow, shrinking })
+}
+
+fn is_timeout(failure: &Failure) -> bool {
+    failure.outcome == Outcome::Limit(Limit::Time)
+}
+
+/// Tries fewer cases, and then shallower ones. Returns whether there was time for it all.
+fn try_smaller(retrials: &mut Retrials, first: &Failed) -> Result<bool> {
+    let judge = retrials.examiner.judge;
+    // In a judge's format, all the cases of a process share one time limit.
+    let is_shared_timeout = is_timeout(&first.failure) && !judge.format.is_lines();
+    // Halving a batch down to the case that hangs waits out the time limit at each step.
+    let waits = if is_timeout(&first.failure) { 20 } else { 0 };
+    let usual_time = Duration::from_secs(10) + waits * judge.program.time_limit;
+    let mut solver = Examiner::new(judge, &judge.reference()?);
+    let mut shrinker = Shrinker {
+        first_failure: |cases: &[Instance]| retrials.first_failure(cases),
+        batch: judge.format.batch,
+        deadline: Instant::now() + judge.shrink_time.unwrap_or(usual_time),
+        stop: judge.program.stop.clone(),
+    };
+    let mut cases = if is_shared_timeout {
+        shrinker.failing_half(first.input.clone(), first.failing)?
+    } else {
+        shrinker.fewest_cases(first.input.clone(), first.failing)?
+    };
+    if is_shared_timeout && cases.len() > 1 {
+        return Ok(!shrinker.is_out_of_time());
     }
-
-    pub(super) fn shrink(
-        &self,
-        batch: Vec<Instance>,
-        failing: usize,
-        failure: Failure,
-    ) -> Result<Counterexample> {
-        self.setup.progress.begin("shrinking the failure", 0);
-        let (reference, source) = (self.reference()?, failure.source.clone());
-        let mut retrial = Retrial::new(self, &source, &reference);
-        let in_time = self.try_smaller(&mut retrial, &reference, &batch, failing, &failure)?;
-        if retrial.latest.is_none() {
-            retrial.latest_pass = None;
-            retrial.first_failure(&batch)?;
+    for place in (0..cases.len()).rev() {
+        // The boards along its own path are a quick way down. Then all that are shallower still are tried.
+        let on_the_way = judge.on_the_way(cases[place], &solver.answer(cases[place])?)?;
+        shrinker.replace(&mut cases, place, on_the_way)?;
+        if !shrinker.is_out_of_time() {
+            let most = if cases.len() == 1 { usize::MAX } else { CANDIDATES_IN_COMPANY };
+            let shallower = judge.shallower(cases[place], &solver.answer(cases[place])?)?;
+            shrinker.replace(&mut cases, place, shallower.take(most))?;
         }
-
-        let Some(mut example) = retrial.latest.take() else {
-            let (answers, process) = (retrial.answers(&batch)?, retrial.latest_pass);
-            let shrinking = if process.is_some() { Shrinking::NotRepeatable } else { Shrinking::Interrupted };
-            let is_too_slow = batch.len() > 1 && self.is_batch_timeout(&failure);
-            return Ok(Counterexample {
-                cases: batch,
-                answers,
-                failing,
-                failure,
-                process,
-                is_too_slow,
-                shrinking,
-            });
-        };
-        let needs_trial_alone = in_time && example.cases.len() > 1 && !example.is_too_slow;
-        let passes_alone =
-            needs_trial_alone && retrial.first_failure(&[example.cases[example.failing]])?.is_none();
-        if !self.program.stop.is_raised() {
-            example.shrinking =
-                if in_time { Shrinking::Finished { passes_alone } } else { Shrinking::OutOfTime };
-        }
-        Ok(example)
     }
-
-    /// Tries fewer cases, and then shallower ones. Returns whether there was time for it all.
-    fn try_smaller(
-        &self,
-        retrial: &mut Retrial,
-        reference: &Prepared,
-        batch: &[Instance],
-        failing: usize,
-        failure: &Failure,
-    ) -> Result<bool> {
-        let (is_timeout, is_shared) =
-            (failure.outcome == Outcome::Limit(Limit::Time), self.is_batch_timeout(failure));
-        // Halving a batch down to the case that hangs waits out the time limit at each step.
-        let usual_time = Duration::from_secs(10) + if is_timeout { 20 } else { 0 } * self.program.time_limit;
-        let mut shrinker = Shrinker {
-            first_failure: |cases: &[Instance]| retrial.first_failure(cases),
-            batch: self.format.batch,
-            deadline: Instant::now() + self.shrink_time.unwrap_or(usual_time),
-            stop: self.program.stop.clone(),
-        };
-        let mut cases = if is_shared {
-            shrinker.failing_half(batch.to_vec(), failing)?
-        } else {
-            shrinker.fewest_cases(batch.to_vec(), failing)?
-        };
-        let mut reference = reference.session(Budget::unlimited());
-        for place in (0..if is_shared && cases.len() > 1 { 0 } else { cases.len() }).rev() {
-            // The boards along its own path are a quick way down. Then all that are shallower still are tried.
-            let on_the_way = self.on_the_way(cases[place], &reference.solve(cases[place])?)?;
-            shrinker.replace(&mut cases, place, on_the_way)?;
-            if !shrinker.is_out_of_time() {
-                let most = if cases.len() == 1 { usize::MAX } else { CANDIDATES_IN_COMPANY };
-                let shallower = self.shallower(cases[place], &reference.solve(cases[place])?)?;
-                shrinker.replace(&mut cases, place, shallower.take(most))?;
-            }
-        }
-        Ok(!shrinker.is_out_of_time())
-    }
+    Ok(!shrinker.is_out_of_time())
 }

@@ -2,27 +2,28 @@
 
 mod cases;
 mod counterexample;
+mod schedule;
 mod survey;
 pub mod traps;
+mod trial;
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cases::Suite;
 pub use counterexample::{Counterexample, Shrinking};
+use schedule::{Batch, Schedule};
 pub use survey::Survey;
+use trial::{Examiner, Failed, Passed, Trial};
 
-use crate::check::Failure;
-use crate::dataset::{Depths, Format, Generator, Label, Record};
-use crate::program::{Program, Usage};
-use crate::puzzle::{Board, Claim, Instance, Promise};
-use crate::run::{Checked, Entrant, Pipeline, Policy, Sink};
-use crate::search::{Goals, Setup, has_table};
-
-/// How long uniform cases are tried when no amount is asked for.
-const A_FEW_SECONDS: Duration = Duration::from_secs(3);
+use crate::check::{IncidentNote, Outcome};
+use crate::dataset::{Depths, Format, Generator};
+use crate::program::Program;
+use crate::puzzle::{Board, Instance, Promise};
+use crate::runner::{Purpose, Usage};
+use crate::search::{Goals, Prepared, Setup, fastest_for_many, has_table};
+use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Amount {
@@ -44,14 +45,12 @@ pub struct Judge<'a> {
     pub amount: Amount,
     pub shrink_time: Option<Duration>,
     pub setup: &'a Setup,
+    /// Hears how many cases have been given so far.
+    pub on_progress: &'a (dyn Fn(u64) + Sync),
 }
 
 pub struct Judgement {
-    /// How many cases were given, up to the end of the batch that failed.
-    pub cases: u64,
-    /// How many paths were accepted though they are not shortest.
-    pub longer: u64,
-    pub usage: Usage,
+    pub score: Score,
     pub reach: Option<Reach>,
     pub counterexample: Option<Counterexample>,
     pub survey: Option<Survey>,
@@ -64,88 +63,96 @@ pub struct Reach {
     pub time_for_all: Duration,
 }
 
-/// The cases so far.
 #[derive(Default)]
-struct Score {
-    cases: u64,
-    longer: u64,
+pub struct Score {
+    /// How many cases were passed or, after a failure, how many there are up to the end of its batch.
+    pub cases: u64,
+    /// How many were solved that need moves, how many of those not by a shortest path, and how many were given up.
+    pub paths: u64,
+    pub longer: u64,
+    pub gave_up: u64,
+    pub usage: Usage,
+    pub remarks: Vec<IncidentNote>,
     /// Kept only where the reach is to be worked out.
     distinct: Option<HashSet<Instance>>,
-    /// With its batch, and its place in that.
-    failure: Option<(Failure, Vec<Instance>, usize)>,
+    /// The earliest, with the place at which its batch ends.
+    failed: Option<(u64, Failed)>,
 }
 
-impl Sink for Score {
-    fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>> {
-        for checked in instances {
-            if let Some(failure) = checked.strict_failure() {
-                let (batch, place) = checked.batch(0);
-                self.cases += (batch.len() - place) as u64;
-                self.failure = Some((failure, batch.iter().map(|record| record.instance).collect(), place));
-                return Ok(ControlFlow::Break(()));
-            }
+impl Score {
+    /// Giving up is allowed by the promise `legal`, but a program that does nothing else has shown nothing.
+    pub fn only_gave_up(&self) -> bool {
+        self.gave_up > 0 && self.paths == 0
+    }
+
+    fn add(&mut self, batch: &Batch, trial: Trial) {
+        for Passed { instance, outcome, optimal } in trial.passed {
             self.cases += 1;
-            if let Some(distinct) = &mut self.distinct {
-                distinct.insert(checked.evidence.record.instance.canonical());
+            if let Outcome::Answer(claim) = outcome {
+                self.paths += u64::from(optimal > Some(0));
+                self.longer += u64::from(claim.length() > optimal);
+            } else {
+                self.gave_up += 1;
             }
-            let length = checked.attempt(0).0.outcome.claim().and_then(Claim::length);
-            self.longer += u64::from(length > checked.evidence.optimal());
+            if let Some(distinct) = &mut self.distinct {
+                distinct.insert(instance.canonical());
+            }
         }
-        Ok(ControlFlow::Continue(()))
+        self.usage = self.usage.max(trial.usage);
+        for remark in trial.remarks {
+            if self.remarks.iter().all(|known| known.kind != remark.note.kind) {
+                self.remarks.push(remark.note);
+            }
+        }
+        if let Some(failed) = trial.failed
+            && self.failed.as_ref().is_none_or(|&(end, _)| batch.end() < end)
+        {
+            self.failed = Some((batch.end(), failed));
+        }
     }
 }
 
 impl Judge<'_> {
-    fn goals(&self) -> Goals {
-        self.goal.map_or(Goals::all(self.format.size), Goals::of)
-    }
-
-    /// The cases that are to be given: whole batches until time is up, unless their number is set.
-    fn records(&self) -> Result<(impl Iterator<Item = Record> + Send + use<>, Option<u64>)> {
-        let Suite { records, sweep } = self.suite()?;
-        let count = match self.amount {
-            Amount::Count(count) => Some(count),
-            Amount::All => Some(sweep),
-            Amount::AFewSeconds => None,
-        };
-        let (batch, deadline) = (self.format.batch as u64, Instant::now() + A_FEW_SECONDS);
-        let goes_on = move |&given: &u64| {
-            count.map_or_else(
-                || given < sweep || given % batch != 0 || Instant::now() < deadline,
-                |count| given < count,
-            )
-        };
-        let number = |(given, record)| Record { id: Label::number(given + 1), ..record };
-        Ok(((0..).take_while(goes_on).zip(records).map(number), count))
+    fn reference(&self) -> Result<Prepared> {
+        fastest_for_many(self.goal.map_or(Goals::all(self.format.size), Goals::of), self.setup)
     }
 
     pub fn run(&self) -> Result<Judgement> {
-        let entrants =
-            &[Entrant::batches("the program", self.promise, self.program.clone(), self.format, self.setup)?];
-        let (records, count) = self.records()?;
-        self.setup.progress.begin("judging", count.unwrap_or(0));
-        let (goals, stop, started) =
-            (&self.goals().iter().collect::<Vec<_>>(), &self.program.stop, Instant::now());
+        let (reference, schedule) = (self.reference()?, Schedule::new(self, "judging")?);
         let has_reach = has_table(self.format.size) && self.amount != Amount::All;
-        let mut score = Score { distinct: has_reach.then(HashSet::new), ..Score::default() };
-        let seen = Pipeline { entrants, policy: Policy::Checking, goals, setup: self.setup, stop }
-            .run(records.map(Ok), &mut score)?;
-        let Score { cases, longer, distinct, failure } = score;
-        let elapsed = started.elapsed();
-        let reach = distinct.filter(|_| failure.is_none()).map(|distinct| -> Result<_> {
-            let all: u64 = self.all()?.iter().map(Generator::count).sum();
-            Ok(Reach {
-                distinct: distinct.len() as u64,
-                all,
-                time_for_all: elapsed.mul_f64(all as f64 / cases.max(1) as f64),
-            })
-        });
-        let reach = reach.transpose()?;
-        let source = &entrants[0].source;
-        let counterexample =
-            failure.map(|(failure, batch, place)| self.shrink(batch, place, failure)).transpose()?;
-        let survey =
-            (self.keep_going && counterexample.is_some()).then(|| self.survey(source)).transpose()?;
-        Ok(Judgement { cases, longer, usage: seen.usages[0], reach, counterexample, survey })
+        let score = Mutex::new(Score { distinct: has_reach.then(HashSet::new), ..Score::default() });
+        let started = Instant::now();
+        schedule.share_out(&reference, |examiner, batch| {
+            let mut place = batch.first;
+            let goes_on = |cases: usize| {
+                let is_due = schedule.begin(place, cases);
+                place += cases as u64;
+                is_due
+            };
+            if let Some(trial) = examiner.trial_while(&batch.cases, Purpose::Timed, goes_on)? {
+                if trial.failed.is_some() {
+                    schedule.end_at(batch.end());
+                }
+                lock(&score).add(batch, trial);
+            }
+            Ok(())
+        })?;
+
+        let mut score = std::mem::take(&mut *lock(&score));
+        let Some((end, failed)) = score.failed.take() else {
+            let reach = self.reach(&score, started.elapsed())?;
+            return Ok(Judgement { score, reach, counterexample: None, survey: None });
+        };
+        let purpose = failed.purpose;
+        let counterexample = Some(counterexample::shrink(&mut Examiner::new(self, &reference), failed)?);
+        let survey = self.keep_going.then(|| self.survey(&reference, purpose)).transpose()?;
+        Ok(Judgement { score: Score { cases: end, ..score }, reach: None, counterexample, survey })
+    }
+
+    fn reach(&self, score: &Score, elapsed: Duration) -> Result<Option<Reach>> {
+        let Some(distinct) = &score.distinct else { return Ok(None) };
+        let all: u64 = self.all()?.iter().map(Generator::count).sum();
+        let time_for_all = elapsed.mul_f64(all as f64 / score.cases.max(1) as f64);
+        Ok(Some(Reach { distinct: distinct.len() as u64, all, time_for_all }))
     }
 }

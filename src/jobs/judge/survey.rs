@@ -4,14 +4,18 @@
 //! cases after it get a new process.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::Judge;
-use super::counterexample::Retrial;
-use crate::check::{Failure, Source};
+use super::schedule::Schedule;
+use super::trial::{Examiner, Failed};
+use crate::check::Failure;
 use crate::puzzle::Instance;
+use crate::runner::Purpose;
+use crate::search::Prepared;
+use crate::sync::lock;
 
 #[derive(Default)]
 pub struct Survey {
@@ -28,7 +32,7 @@ pub struct Kind {
 impl Survey {
     fn add(&mut self, headline: String, found: Kind) {
         let depth = |failure: &Failure| {
-            failure.against.as_ref().and_then(|(_, claim)| claim.length()).unwrap_or(u64::MAX)
+            failure.against.as_ref().and_then(|right| right.claim.length()).unwrap_or(u64::MAX)
         };
         let kind = self
             .kinds
@@ -40,24 +44,23 @@ impl Survey {
         }
     }
 
-    fn and(mut self, other: Self) -> Self {
+    fn absorb(&mut self, other: Self) {
         self.cases += other.cases;
         other.kinds.into_iter().for_each(|(headline, kind)| self.add(headline, kind));
-        self
     }
 
     /// Counts the failures among some cases, and returns whether there were any.
-    fn search(&mut self, retrial: &mut Retrial, mut cases: &[Instance]) -> Result<bool> {
+    fn search(&mut self, examiner: &mut Examiner, mut cases: &[Instance], purpose: Purpose) -> Result<bool> {
         let mut any = false;
         while !cases.is_empty()
-            && let Some(example) = retrial.run(cases)?
+            && let Some(failed) = first_failure(examiner, cases, purpose)?
         {
             any = true;
-            let (suspect, later) = (&cases[example.failing..=example.failing], &cases[example.failing + 1..]);
-            let alone = if cases.len() == 1 {
-                Some(example.failure.clone())
+            let (suspect, later) = (&cases[failed.place..=failed.place], &cases[failed.place + 1..]);
+            let alone = if failed.input == suspect {
+                Some(failed.failure.clone())
             } else {
-                retrial.run(suspect)?.map(|alone| alone.failure)
+                first_failure(examiner, suspect, failed.purpose)?.map(|alone| alone.failure)
             };
             if let Some(failure) = alone {
                 self.add(failure.headline(), Kind { count: 1, shallowest: failure });
@@ -66,11 +69,11 @@ impl Survey {
             }
             // Output that was never flushed hides where a process died, and state may take two cases to show.
             let (first, second) = cases.split_at(cases.len() / 2);
-            if !(self.search(retrial, first)? | self.search(retrial, second)?) {
-                self.add(
-                    format!("{}, only after other cases", example.failure.headline()),
-                    Kind { count: 1, shallowest: example.failure },
-                );
+            let is_found = cases.len() > 1
+                && (self.search(examiner, first, purpose)? | self.search(examiner, second, purpose)?);
+            if !is_found {
+                let headline = format!("{}, only after other cases", failed.failure.headline());
+                self.add(headline, Kind { count: 1, shallowest: failed.failure });
             }
             break;
         }
@@ -78,20 +81,22 @@ impl Survey {
     }
 }
 
+fn first_failure(examiner: &mut Examiner, cases: &[Instance], purpose: Purpose) -> Result<Option<Failed>> {
+    Ok(examiner.trial(cases, purpose)?.and_then(|trial| trial.failed))
+}
+
 impl Judge<'_> {
-    pub(super) fn survey(&self, source: &Source) -> Result<Survey> {
-        let (reference, (records, count)) = (self.reference()?, self.records()?);
-        self.setup.progress.begin("counting the failures", count.unwrap_or(0));
-        let mut cases = records.map(|record| record.instance).take_while(|_| !self.program.stop.is_raised());
-        let batch = || {
-            Some(cases.by_ref().take(self.format.batch).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-        };
-        let search = |batch: Vec<_>| {
-            let mut survey = Survey { cases: batch.len() as u64, ..Survey::default() };
-            survey.search(&mut Retrial::new(self, source, &reference), &batch)?;
-            self.setup.progress.advance(survey.cases);
-            Ok(survey)
-        };
-        std::iter::from_fn(batch).par_bridge().map(search).try_reduce(Survey::default, |a, b| Ok(a.and(b)))
+    pub(super) fn survey(&self, reference: &Prepared, purpose: Purpose) -> Result<Survey> {
+        let (schedule, whole) =
+            (Schedule::new(self, "counting the failures")?, Mutex::new(Survey::default()));
+        schedule.share_out(reference, |examiner, batch| {
+            if schedule.begin(batch.first, batch.cases.len()) {
+                let mut survey = Survey { cases: batch.cases.len() as u64, ..Survey::default() };
+                survey.search(examiner, &batch.cases, purpose)?;
+                lock(&whole).absorb(survey);
+            }
+            Ok(())
+        })?;
+        Ok(std::mem::take(&mut *lock(&whole)))
     }
 }

@@ -108,8 +108,10 @@ impl Change {
         let (before, after) = (old.counters, new.counters);
         self.expanded.add(place, [after.expanded, before.expanded]);
         self.generated.add(place, [after.generated, before.generated]);
-        if new.status == Status::Solved {
-            self.times.add(place / self.measured_together, [new.time_ns, old.time_ns]);
+        if new.status == Status::Solved
+            && let Some(times) = new.time_ns.zip(old.time_ns)
+        {
+            self.times.add(place / self.measured_together, times.into());
         }
         let excess = after
             .expanded
@@ -133,12 +135,12 @@ impl Change {
     /// Whether a limit has stopped a solve at about what it needed before, which chance can bring about.
     fn was_near_limit(&self, old: &Row, new: &Row) -> bool {
         let [old_peak, new_peak] = self.profiles.each_ref().map(|profile| profile.as_ref()?.peak_bytes);
-        let needs = [(old.time_ns, new.time_ns), (old.counters.stored, new.counters.stored)].into_iter();
+        // A row without a time was never asked, because the program had answered nothing.
+        let Some(times) = old.time_ns.zip(new.time_ns) else { return false };
+        let needs = [times, (old.counters.stored, new.counters.stored)].into_iter();
         let mut needs = needs.chain(new_peak.map(|peak| (old_peak.unwrap_or(0).max(LITTLE_MEMORY), peak)));
         // The node limit gives the same rows on every run, so reaching it is no accident of the machine.
-        // A row without a time was never asked, because the program had answered nothing.
         new.status == Status::Limit
-            && new.time_ns > 0
             && self.node_limit.is_none_or(|limit| new.counters.expanded < limit)
             && needs.all(|(needed, had)| had <= needed.saturating_mul(WELL_WITHIN))
     }
@@ -146,9 +148,9 @@ impl Change {
     /// What fails the gate, apart from time.
     pub fn regressions(&self) -> Vec<String> {
         let name = &self.name;
-        if self.profiles[1].is_none() {
+        let Some(profile) = &self.profiles[1] else {
             return vec![format!("{name} is gone from the new run")];
-        }
+        };
         let more = [&self.expanded, &self.generated].into_iter().filter_map(growth).reduce(f64::max);
         // A counter that falls silent would pass every later gate.
         let silent = |counter, nodes| {
@@ -169,7 +171,8 @@ impl Change {
                 })
             }),
         ];
-        regressions.into_iter().flatten().collect()
+        let faults = profile.faults().map(|fault| format!("{name} {}", fault.detail));
+        regressions.into_iter().flatten().chain(faults).collect()
     }
 
     /// What is worth knowing, and fails nothing.

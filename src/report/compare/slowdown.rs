@@ -38,9 +38,8 @@ impl Slowdown {
 }
 
 fn gate(change: &Change, [old, new]: [&Manifest; 2], limit: f64) -> Gate {
-    let method =
-        |run: &Manifest| (run.machine.cpu.clone(), run.threads, run.machine.debug_build, run.format_version);
-    if method(old) != method(new) {
+    let machine = |run: &Manifest| (run.machine.cpu.clone(), run.threads, run.machine.debug_build);
+    if machine(old) != machine(new) || !old.is_timed_like(new) {
         return Gate::CannotTell("the runs differ in processor, threads, build or format version");
     }
     let ([new_ns, old_ns], Some(ratio)) = (change.times.totals(), change.times.ratio()) else {

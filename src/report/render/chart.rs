@@ -1,6 +1,7 @@
 //! Drawing charts as SVG. Colours come from a style sheet, so that one drawing suits light and dark.
 
 use maud::{Markup, PreEscaped, html};
+use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, Scale, round};
 use super::pen::Pen;
@@ -47,14 +48,17 @@ pub struct Series<T> {
 
 impl<T> Series<T> {
     fn label(&self) -> String {
-        format!("{:.LONGEST_LABEL$}{}", self.name, self.remark)
+        // Long names often differ only at their ends.
+        let letters: Vec<_> = self.name.chars().collect();
+        if letters.len() <= LONGEST_LABEL {
+            return format!("{}{}", self.name, self.remark);
+        }
+        let (head, tail) = (&letters[..LONGEST_LABEL / 2], &letters[letters.len() + 1 - LONGEST_LABEL / 2..]);
+        format!("{}…{}{}", String::from_iter(head), String::from_iter(tail), self.remark)
     }
 
     fn widest_label(all: &[Self]) -> f64 {
-        round(
-            LETTER
-                * all.iter().map(|series| series.label().chars().count()).max().unwrap_or(0).max(10) as f64,
-        )
+        round(LETTER * all.iter().map(|series| series.label().width()).max().unwrap_or(0).max(10) as f64)
     }
 }
 
@@ -76,7 +80,7 @@ impl Chart {
             Plot::Lines(y, lines) => (Series::widest_label(lines), self.lines(*y, lines)),
             Plot::Boxes(boxes) => (Series::widest_label(boxes), self.boxes(boxes)),
         };
-        let width = round((WIDTH + labels).max(CAPTION_LETTER * self.caption.chars().count() as f64));
+        let width = round((WIDTH + labels).max(CAPTION_LETTER * self.caption.width() as f64));
         html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (bottom + 46.0) } role="img" aria-label=(self.title) {
                 (backdrop)

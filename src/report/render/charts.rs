@@ -33,7 +33,7 @@ pub fn of(dataset: &DatasetSummary, time_limit: Option<u64>) -> Vec<Chart> {
     let lengths = by_depth(LENGTH, |tally| tally.quality.mean_length()).filter(|_| dataset.has_quality());
     let charts: [_; NAMES.len()] = [
         ("Mean time against mean quality", TIME, time_and_quality(dataset)),
-        ("Mean time by depth", DEPTH, by_depth(TIME, |tally| Some(tally.means()?.ns))),
+        ("Mean time by depth", DEPTH, by_depth(TIME, Tally::mean_ns)),
         ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |tally| Some(tally.means()?.expanded))),
         ("Instances solved within a time", TIME, lines(dataset, INSTANCES, solved_by_time)),
         ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset)),
@@ -62,9 +62,8 @@ fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<
     let pens = Pen::for_each(dataset.entrants.iter().map(|entrant| entrant.name.as_str()));
     let series = |(entrant, pen): (&EntrantSummary, _)| {
         // Whoever solved only some has solved the easy ones, and looks better than it is.
-        let (solved, solvable) = (entrant.tally.measured(), dataset.solvable());
-        let remark = if solved < solvable {
-            format!(" ({}/{})", count(solved), count(solvable))
+        let remark = if entrant.tally.solved < dataset.instances {
+            format!(" ({}/{})", count(entrant.tally.solved), count(dataset.instances))
         } else {
             String::new()
         };
@@ -78,7 +77,7 @@ fn time_and_quality(dataset: &DatasetSummary) -> Option<Plot> {
     let is_rated = dataset.entrants.iter().all(|entrant| entrant.tally.quality.unrated() == 0);
     let point = |EntrantSummary { tally, .. }: &EntrantSummary| {
         let quality = if is_rated { tally.quality.mean() } else { tally.quality.mean_length() };
-        Some((tally.means()?.ns, quality.filter(|&quality| quality > 0.0)?))
+        Some((tally.mean_ns()?, quality.filter(|&quality| quality > 0.0)?))
     };
     let qualities = || dataset.entrants.iter().filter_map(point).map(|(_, quality)| quality);
     let logarithmic = qualities().reduce(f64::max)? > 10.0 * qualities().reduce(f64::min)?;
@@ -103,9 +102,9 @@ fn lines(dataset: &DatasetSummary, y: Axis, points: impl Fn(&EntrantSummary) -> 
 
 fn boxes(dataset: &DatasetSummary) -> Option<Plot> {
     let mut boxes = series(dataset, |entrant| {
-        let time = |quantile| entrant.tally.quantile_ns(quantile).unwrap_or(0).max(1) as f64;
-        (entrant.has_own_times() && entrant.tally.measured() > 0)
-            .then(|| [0.05, 0.25, 0.5, 0.75, 0.95].map(time))
+        let tally = Some(&entrant.tally).filter(|_| entrant.has_own_times())?;
+        let at = |quantile| tally.quantile_ns(quantile);
+        Some([at(0.05)?, at(0.25)?, tally.median_ns()?, at(0.75)?, at(0.95)?].map(|time| time.max(1) as f64))
     });
     boxes.sort_by(|a, b| a.data[2].total_cmp(&b.data[2]));
     (!boxes.is_empty()).then_some(Plot::Boxes(boxes))
@@ -118,7 +117,7 @@ fn by_depth(entrant: &EntrantSummary, value: fn(&Tally) -> Option<f64>) -> Vec<P
 }
 
 fn solved_by_time(entrant: &EntrantSummary) -> Vec<Point> {
-    let (times, solved) = (&entrant.tally.times, entrant.tally.measured());
+    let (times, solved) = (&entrant.tally.times, entrant.tally.times.count());
     let steps = solved.min(MOST_POINTS);
     let point = |step| {
         let share = step as f64 / steps as f64;

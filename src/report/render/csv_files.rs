@@ -36,6 +36,10 @@ pub fn summary(summary: &Summary) -> Result<Vec<u8>> {
                         .as_ref()
                         .map(|run| run.origin(entrant.name.as_str()).started.to_string()),
                 )],
+                &[(
+                    "failed_incidents",
+                    entrant.profile.as_ref().and_then(|profile| whole(profile.faults().count() as u64)),
+                )],
             ]
             .concat()
         })
@@ -75,18 +79,18 @@ fn counts_and_means(entrant: &EntrantSummary, tally: &Tally) -> Vec<Cell> {
     let means = tally.means();
     vec![
         ("instances", whole(tally.instances)),
-        ("solved", whole(tally.answered)),
+        ("solved", whole(tally.solved)),
         ("failed", whole(tally.failed)),
         ("setup_ns", entrant.setup_ns().and_then(whole)),
-        ("mean_ns", means.and_then(|means| whole(means.ns.round() as u64))),
-        ("median_ns", tally.quantile_ns(0.5).and_then(whole)),
+        ("mean_ns", tally.mean_ns().and_then(|mean| whole(mean.round() as u64))),
+        ("median_ns", tally.median_ns().and_then(whole)),
         ("p95_ns", tally.quantile_ns(0.95).and_then(whole)),
-        ("max_ns", means.and(whole(tally.max_ns))),
+        ("max_ns", whole(tally.max_ns).filter(|_| tally.has_times())),
         ("mean_expanded", means.map(|means| decimal(means.expanded))),
         ("mean_generated", means.map(|means| decimal(means.generated))),
         ("mean_stored", means.map(|means| decimal(means.stored))),
         ("max_stored", means.and(whole(tally.max_stored))),
-        ("compared", whole(tally.measured())),
+        ("compared", whole(tally.compared)),
         ("unsolvable", whole(tally.unsolvable)),
         ("limit", whole(tally.limit)),
         ("unsupported", whole(tally.unsupported)),

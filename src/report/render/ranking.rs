@@ -6,7 +6,7 @@ use crate::report::Grid;
 use crate::report::stats::paired::Ratio;
 use crate::report::stats::ranking::Standing;
 use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
-use crate::report::stats::tally::Tally;
+use crate::store::Profile;
 use crate::units::{count, counted, figures, time};
 
 /// A column's name, and how to fill it.
@@ -31,17 +31,17 @@ impl DatasetSummary {
     }
 
     pub fn ranking_grid(&self, baseline: Option<&str>) -> Grid {
-        let (ranking, solvable) = (self.ranking(baseline), self.solvable());
+        let ranking = self.ranking(baseline);
         let share = |some, all| Some(format!("{}/{}", count(some), count(all)));
         let means = |standing: &Standing| standing.entrant.tally.means();
         let speed: [Field; 8] = [
             ("algorithm", &|standing| Some(standing.entrant.name.to_string())),
-            ("solved", &|standing| share(standing.entrant.tally.measured(), solvable)),
-            ("mean", &|standing| Some(time(means(standing)?.ns))),
+            ("solved", &|standing| share(standing.entrant.tally.solved, self.instances)),
+            ("mean", &|standing| Some(time(standing.entrant.tally.mean_ns()?))),
             ("speed", &|standing| Some(format!("{}x", figures(standing.speed?.value)))),
             ("95% interval", &interval),
             ("median", &|Standing { entrant, .. }| {
-                Some(time(entrant.tally.quantile_ns(0.5).filter(|_| entrant.has_own_times())? as f64))
+                Some(time(entrant.tally.median_ns().filter(|_| entrant.has_own_times())? as f64))
             }),
             ("set-up", &|standing| Some(time(standing.entrant.setup_ns()? as f64))),
             ("expanded", &|standing| {
@@ -61,7 +61,7 @@ impl DatasetSummary {
         let peak = |entrant: &EntrantSummary| entrant.profile.as_ref()?.peak_bytes;
         let memory: Field = ("memory", &|standing| Some(ByteSize(peak(standing.entrant)?).to_string()));
         let memory = self.entrants.iter().find_map(peak).map(|_| &memory);
-        let checks: Field = ("checks", &|standing| checks(&standing.entrant.tally));
+        let checks: Field = ("checks", &|standing| checks(standing.entrant));
         let fields: Vec<_> = speed
             .iter()
             .chain(memory)
@@ -88,9 +88,8 @@ impl DatasetSummary {
                 .collect();
             (!names.is_empty()).then(|| names.join(", "))
         };
-        let solvable = self.solvable();
         let some_unsolved =
-            self.entrants.iter().any(|entrant| (1..solvable).contains(&entrant.tally.measured()));
+            self.entrants.iter().any(|entrant| (1..self.instances).contains(&entrant.tally.solved));
         let unrated = self.entrants.iter().map(|entrant| entrant.tally.quality.unrated()).max().unwrap_or(0);
         let close: Vec<_> = ranking
             .iter()
@@ -103,7 +102,7 @@ impl DatasetSummary {
             some_unsolved.then(|| {
                 "An algorithm's times and nodes are of the instances that it solved. Its speed is on those that the baseline solved too.".to_owned()
             }),
-            (self.unsolvable > 0).then(|| "Unsolvable instances count only under checks; by_depth.csv has their times.".to_owned()),
+            (self.unsolvable > 0).then(|| "Unsolvable instances are left out of the times and nodes; by_depth.csv has theirs.".to_owned()),
             self.has_quality().then(|| "Quality is the mean of length over optimal length.".to_owned()),
             (self.has_quality() && unrated > 0).then(|| {
                 let unrated = counted(unrated, "solved instance");
@@ -112,6 +111,9 @@ impl DatasetSummary {
             (self.unknown_depths > 0 && unrated == 0).then(|| {
                 let unknown = counted(self.unknown_depths, "instance");
                 format!("Figures by depth leave out {unknown} whose optimal length is not known, which flatters the greatest depths. `generate --answers` writes the lengths.")
+            }),
+            names(|entrant| entrant.tally.times.count() < entrant.tally.compared).map(|names| {
+                format!("Some answers have no time, because start-up could not be kept out of it: {names}.")
             }),
             names(|entrant| entrant.is_timed_by_batch).map(|names| {
                 format!("Timed by the process, start-up included, with the time shared equally among its cases: {names}.")
@@ -132,11 +134,13 @@ fn interval(standing: &Standing) -> Option<String> {
     }
 }
 
-fn checks(tally: &Tally) -> Option<String> {
+fn checks(entrant: &EntrantSummary) -> Option<String> {
+    let tally = &entrant.tally;
     let counts = [
         (tally.failed - tally.blameless, "WRONG"),
         (tally.blameless - tally.disputed, "AT ODDS WITH THE DATASET"),
         (tally.disputed, "DISPUTED"),
+        (entrant.profile.iter().flat_map(Profile::faults).count() as u64, "FAILED OUTSIDE THE ROWS"),
         (tally.ok(), "ok"),
         (tally.unconfirmed, "unchecked"),
         (tally.limit, "limit"),

@@ -3,6 +3,7 @@
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::check::Witness;
+use crate::store::Profile;
 use crate::units::{count, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +22,14 @@ impl Summary {
         self.manifest.as_ref().is_some_and(|run| !run.finished)
     }
 
+    /// Rows and incidents.
+    fn failed_checks(&self) -> u64 {
+        self.total(|tally| tally.failed) + self.profiles().flat_map(Profile::faults).count() as u64
+    }
+
     pub fn grade(&self) -> Grade {
         let (rows, ok) = (self.total(|tally| tally.instances), self.total(Tally::ok));
-        if self.total(|tally| tally.failed) > 0 || (rows > 0 && self.total(|tally| tally.answered) == 0) {
+        if self.failed_checks() > 0 || (rows > 0 && self.total(|tally| tally.answered) == 0) {
             Grade::Failed
         } else if self.is_unfinished() || ok == 0 || ok + self.total(|tally| tally.gave_up) < rows {
             Grade::Incomplete
@@ -34,7 +40,7 @@ impl Summary {
 
     /// The outcome of the checks, in sentences.
     pub fn verdict(&self) -> Vec<String> {
-        let headline = match (self.grade(), self.total(|tally| tally.failed)) {
+        let headline = match (self.grade(), self.failed_checks()) {
             (Grade::Passed, _) => "All checks passed.".to_owned(),
             (Grade::Incomplete, _)
                 if self.total(|tally| tally.unconfirmed) == 0 && !self.datasets.is_empty() =>
@@ -68,7 +74,18 @@ impl Summary {
                 "unsupported: the size, or the judge's format, rules the instance out",
             ),
         ];
-        std::iter::once(headline).chain(details.into_iter().flatten()).collect()
+        std::iter::once(headline).chain(details.into_iter().flatten()).chain(self.incidents()).collect()
+    }
+
+    fn incidents(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for Profile { name, incidents, .. } in self.profiles() {
+            for incident in incidents {
+                let weight = if incident.kind.fails() { " That fails the run, and no row." } else { "" };
+                sentences.push(format!("{name} {}.{weight}", incident.detail));
+            }
+        }
+        sentences
     }
 
     /// Those that answered nothing in any dataset.

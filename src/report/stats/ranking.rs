@@ -19,21 +19,19 @@ impl DatasetSummary {
     /// The entrants' numbers, best first.
     pub fn order(&self) -> Vec<usize> {
         let tally = |number: usize| &self.entrants[number].tally;
-        let mean = |number| tally(number).means().map_or(f64::INFINITY, |means| means.ns);
+        let mean = |number| tally(number).mean_ns().unwrap_or(f64::INFINITY);
         let mut order: Vec<_> = (0..self.entrants.len()).collect();
-        order.sort_by(|&a, &b| {
-            tally(b).measured().cmp(&tally(a).measured()).then(mean(a).total_cmp(&mean(b)))
-        });
+        order.sort_by(|&a, &b| tally(b).solved.cmp(&tally(a).solved).then(mean(a).total_cmp(&mean(b))));
         order
     }
 
     /// The entrant that is asked for, if it solved anything. Else the slowest of those that solved the
     /// most, and of those that were never wrong if there are any.
     pub fn baseline(&self, asked: Option<&str>) -> Option<usize> {
-        let solvers = self.order().into_iter().filter(|&number| self.entrants[number].tally.measured() > 0);
+        let solvers = self.order().into_iter().filter(|&number| self.entrants[number].tally.has_times());
         solvers.max_by_key(|&number| {
             let EntrantSummary { name, tally, .. } = &self.entrants[number];
-            (Some(name.as_str()) == asked, tally.failed == tally.blameless, tally.measured())
+            (Some(name.as_str()) == asked, tally.failed == tally.blameless, tally.solved)
         })
     }
 
@@ -51,7 +49,7 @@ impl DatasetSummary {
         let standing = |(place, &number): (usize, &usize)| {
             let entrant = &self.entrants[number];
             let is_close = |&above: &usize| {
-                self.entrants[above].tally.measured() == entrant.tally.measured()
+                self.entrants[above].tally.solved == entrant.tally.solved
                     && self.ratio(above, number, |duel| &duel.times).is_some_and(Ratio::is_close)
             };
             let counts_nodes = entrant.tally.means().is_some_and(|means| means.expanded > 0.0);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use smallvec::SmallVec;
 
 use super::paired::Paired;
@@ -64,6 +64,16 @@ pub enum Depth {
     Unsolvable,
 }
 
+/// Refuses a baseline that is none of a run's entrants.
+pub fn check_baseline<'a>(baseline: Option<&str>, mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+    match baseline {
+        Some(baseline) if !names.any(|name| name == baseline) => {
+            bail!("the baseline `{baseline}` is not in the run")
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Summary {
     pub fn read(folder: &Path, baseline: Option<String>) -> Result<Self> {
         let manifest = Manifest::exists_in(folder).then(|| Manifest::load(folder)).transpose()?;
@@ -96,12 +106,14 @@ impl Summary {
             );
         }
         let summary = Self { datasets, manifest, failures, baseline };
-        if let Some(baseline) = &summary.baseline {
-            let is_known = summary.manifest.as_ref().is_some_and(|run| run.entrant(baseline).is_some())
-                || summary.entrants().any(|entrant| entrant.name.as_str() == baseline);
-            ensure!(is_known, "the baseline `{baseline}` is not in the run");
-        }
+        let recorded = summary.profiles().map(|profile| &profile.name);
+        let names = recorded.chain(summary.entrants().map(|entrant| &entrant.name));
+        check_baseline(summary.baseline.as_deref(), names.map(Label::as_str))?;
         Ok(summary)
+    }
+
+    pub fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.manifest.iter().flat_map(|run| &run.entrants)
     }
 
     pub fn entrants(&self) -> impl Iterator<Item = &EntrantSummary> {
@@ -136,10 +148,6 @@ impl Summary {
 }
 
 impl DatasetSummary {
-    pub fn solvable(&self) -> u64 {
-        self.instances - self.unsolvable
-    }
-
     /// Adds the rows of the instance that has this place in the run.
     #[inline]
     fn add(&mut self, place: u64, group: &[Row], run: Option<&Manifest>) {
@@ -160,17 +168,21 @@ impl DatasetSummary {
             entrant.tally.add(row, row.is_solved());
             if let Some(depth) = depth {
                 // A share of a batch's time says nothing about a depth.
-                let is_measured = row.is_right() && !entrant.is_timed_by_batch;
-                entrant.by_depth.entry(depth).or_default().add(row, is_measured);
+                let is_compared = row.is_right() && !entrant.is_timed_by_batch;
+                entrant.by_depth.entry(depth).or_default().add(row, is_compared);
             }
-            solvers.extend(row.is_solved().then_some((number, row)));
+            if row.is_solved() {
+                solvers.push((number, row));
+            }
         }
         for &(later, ours) in &solvers {
             for &(earlier, theirs) in solvers.iter().filter(|(earlier, _)| *earlier < later) {
                 let together =
                     self.entrants[later].measured_together.max(self.entrants[earlier].measured_together);
                 let duel = &mut self.entrants[later].duels[earlier];
-                duel.times.add(place / together, [ours.time_ns, theirs.time_ns]);
+                if let Some(times) = ours.time_ns.zip(theirs.time_ns) {
+                    duel.times.add(place / together, times.into());
+                }
                 duel.expanded.add(place, [ours.counters.expanded, theirs.counters.expanded]);
             }
         }
@@ -212,7 +224,7 @@ impl EntrantSummary {
     /// The depths from the shallowest on, for as long as it solved every instance of each.
     pub fn whole_depths(&self) -> impl Iterator<Item = (u64, &Tally)> {
         self.by_depth.iter().map_while(|(&depth, tally)| match depth {
-            Depth::Moves(moves) if tally.measured() == tally.instances => Some((moves, tally)),
+            Depth::Moves(moves) if tally.compared == tally.instances => Some((moves, tally)),
             _ => None,
         })
     }

@@ -9,6 +9,8 @@ pub struct Tally {
     pub instances: u64,
     /// Rightly or not, if only with "unsolvable".
     pub answered: u64,
+    /// Answered rightly, unsolvable instances included.
+    pub solved: u64,
     pub unsolvable: u64,
     pub limit: u64,
     pub gave_up: u64,
@@ -21,11 +23,14 @@ pub struct Tally {
     pub disputed: u64,
     confirmed: [u64; 4],
     pub quality: Quality,
-    /// The rest is of the rows that were measured.
+    /// How many rows the counters are of.
+    pub compared: u64,
+    pub max_stored: u64,
+    counter_sums: [u128; 3],
+    /// Of those among them that have a time.
     pub times: Spread,
     pub max_ns: u64,
-    pub max_stored: u64,
-    sums: [u128; 4],
+    sum_ns: u128,
 }
 
 /// The lengths of an entrant's legal paths, whether or not they keep its promise.
@@ -49,9 +54,10 @@ impl Tally {
     }
 
     #[inline]
-    pub fn add(&mut self, row: &Row, is_measured: bool) {
+    pub fn add(&mut self, row: &Row, is_compared: bool) {
         self.instances += 1;
         self.answered += u64::from(row.status.is_answer());
+        self.solved += u64::from(row.is_right());
         self.unsolvable += u64::from(row.status == Status::Unsolvable);
         self.limit += u64::from(row.status == Status::Limit);
         self.gave_up += u64::from(row.status == Status::GaveUp && !row.verdict.fails());
@@ -64,12 +70,17 @@ impl Tally {
             self.confirmed[witness as usize] += 1;
         }
         self.quality.add(row);
-        if is_measured {
-            self.times.add(row.time_ns);
-            self.max_ns = self.max_ns.max(row.time_ns);
-            self.max_stored = self.max_stored.max(row.counters.stored);
-            let values = [row.time_ns, row.counters.expanded, row.counters.generated, row.counters.stored];
-            self.sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += u128::from(value));
+        if !is_compared {
+            return;
+        }
+        self.compared += 1;
+        self.max_stored = self.max_stored.max(row.counters.stored);
+        let counters = [row.counters.expanded, row.counters.generated, row.counters.stored];
+        self.counter_sums.iter_mut().zip(counters).for_each(|(sum, counter)| *sum += u128::from(counter));
+        if let Some(time) = row.time_ns {
+            self.times.add(time);
+            self.max_ns = self.max_ns.max(time);
+            self.sum_ns += u128::from(time);
         }
     }
 
@@ -81,18 +92,25 @@ impl Tally {
         self.confirmed.iter().sum()
     }
 
-    /// How many instances the times and the means are of.
-    pub fn measured(&self) -> u64 {
-        self.times.count()
+    pub fn means(&self) -> Option<Means> {
+        let [expanded, generated, stored] = self.counter_sums.map(|sum| sum as f64 / self.compared as f64);
+        (self.compared > 0).then_some(Means { expanded, generated, stored })
     }
 
-    pub fn means(&self) -> Option<Means> {
-        let [ns, expanded, generated, stored] = self.sums.map(|sum| sum as f64 / self.measured() as f64);
-        (self.measured() > 0).then_some(Means { ns, expanded, generated, stored })
+    pub fn has_times(&self) -> bool {
+        self.times.count() > 0
+    }
+
+    pub fn mean_ns(&self) -> Option<f64> {
+        self.has_times().then(|| self.sum_ns as f64 / self.times.count() as f64)
+    }
+
+    pub fn median_ns(&self) -> Option<u64> {
+        self.has_times().then(|| self.times.median().min(self.max_ns))
     }
 
     pub fn quantile_ns(&self, quantile: f64) -> Option<u64> {
-        (self.measured() > 0).then(|| self.times.quantile(quantile).min(self.max_ns))
+        self.has_times().then(|| self.times.quantile(quantile).min(self.max_ns))
     }
 }
 
@@ -130,7 +148,6 @@ impl Quality {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Means {
-    pub ns: f64,
     pub expanded: f64,
     pub generated: f64,
     pub stored: f64,
@@ -142,9 +159,10 @@ impl Means {
         if depth == 0 || self.generated < depth as f64 {
             return None;
         }
-        let nodes = |factor: f64| (0..depth).fold(0.0, |below, _| factor * (1.0 + below));
+        // b + b² + … to the depth, for a factor b above 1.
+        let nodes = |factor: f64| factor * (factor.powf(depth as f64) - 1.0) / (factor - 1.0);
         let (mut low, mut high) = (1.0, self.generated);
-        while high - low > 1e-6 {
+        while high / low > 1.0 + 1e-9 {
             let middle = f64::midpoint(low, high);
             if nodes(middle) < self.generated { low = middle } else { high = middle }
         }
@@ -158,14 +176,15 @@ mod tests {
 
     #[test]
     fn the_branching_factor_is_the_textbooks() {
-        let factor = |generated, depth| {
-            Means { ns: 0.0, expanded: 0.0, generated, stored: 0.0 }.branching_factor(depth)
-        };
+        let factor =
+            |generated, depth| Means { expanded: 0.0, generated, stored: 0.0 }.branching_factor(depth);
         let rounded = |generated, depth| format!("{:.2}", factor(generated, depth).unwrap());
         assert_eq!(
             [rounded(128.0, 6), rounded(9905.0, 20), rounded(14.0, 3), rounded(3.0, 3)],
             ["2.01", "1.50", "2.00", "1.00"]
         );
         assert_eq!(factor(0.0, 5), None);
+        assert!((factor(1.8e19, 1).unwrap() / 1.8e19 - 1.0).abs() < 1e-6, "a huge counter takes no longer");
+        assert_eq!(rounded(9e18, 1 << 60), "1.00");
     }
 }

@@ -7,23 +7,34 @@ use crate::check::{Outcome, Verdict, replay};
 use crate::dataset::{Format, Reply, printable};
 use crate::puzzle::{Claim, Instance, Move, Path};
 
-/// The outcomes of as many instances as the output has answers for, and the fault if there is more after them.
-///
+#[derive(Default)]
+pub struct Replies<'a> {
+    /// For as many cases as the output has any for.
+    pub replies: Vec<CaseReply<'a>>,
+    /// The fault, if there is more after them.
+    pub extra: Option<Outcome>,
+}
+
+pub struct CaseReply<'a> {
+    pub outcome: Outcome,
+    /// The part of the output that it was read from.
+    pub text: &'a str,
+}
+
 /// An empty path is no word, so at the end of the output it counts only if the output `is_whole`.
-pub fn outcomes(
-    format: &Format,
-    instances: &[Instance],
-    output: &str,
-    is_whole: bool,
-) -> (Vec<Outcome>, Option<Outcome>) {
+pub fn read<'a>(format: &Format, instances: &[Instance], output: &'a str, is_whole: bool) -> Replies<'a> {
     let words = output.trim_start_matches('\u{feff}').split_ascii_whitespace().peekable();
     let mut reader = Reader { format, words, is_whole };
-    let outcomes =
-        (0..instances.len()).map_while(|case| reader.outcome(case + 1, &instances[case..])).collect();
+    let mut replies = Vec::new();
+    for case in 0..instances.len() {
+        let start = reader.offset_in(output);
+        let Some(outcome) = reader.outcome(case + 1, &instances[case..]) else { break };
+        replies.push(CaseReply { outcome, text: &output[start..reader.offset_in(output)] });
+    }
     let extra = reader.words.next().map(|word| {
         Outcome::fault(Verdict::ExtraOutput, format!("extra output after the last answer: `{}`", shown(word)))
     });
-    (outcomes, extra)
+    Replies { replies, extra }
 }
 
 fn shown(word: &str) -> String {
@@ -45,6 +56,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Where the next word begins.
+    fn offset_in(&mut self, output: &str) -> usize {
+        self.words.peek().map_or(output.len(), |word| word.as_ptr().addr() - output.as_ptr().addr())
+    }
+
     /// The outcome of the first of the cases that are `left`; nothing if the output has ended.
     fn outcome(&mut self, number: usize, left: &[Instance]) -> Option<Outcome> {
         match self.format.reply {
@@ -131,10 +147,20 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::check::{Evidence, Source, Statement};
+    use crate::check::{Attempt, Evidence, Source, Statement};
     use crate::dataset::{FORMATS, Label, Random, Record};
     use crate::puzzle::{Answer, Promise};
     use crate::search::Registry;
+
+    fn outcomes(
+        format: &Format,
+        cases: &[Instance],
+        output: &str,
+        is_whole: bool,
+    ) -> (Vec<Outcome>, Option<Outcome>) {
+        let Replies { replies, extra } = super::read(format, cases, output, is_whole);
+        (replies.into_iter().map(|reply| reply.outcome).collect(), extra)
+    }
 
     fn read(format: &str, starts: &[&str], output: &str, is_whole: bool) -> Vec<String> {
         let instance =
@@ -202,7 +228,8 @@ mod tests {
                 for ((&instance, exact), outcome) in cases.iter().zip(exact).zip(&outcomes) {
                     let (record, claim) = (Record { id: Label::default(), instance, expected: None }, &exact.into());
                     let evidence = Evidence::new(&record, std::iter::once(Statement { source: Source::TABLE, claim }));
-                    let failure = evidence.strict_failure(&Source::solver("it", format.promise), outcome);
+                    let source = Source::under_test("it", format.promise);
+                    let failure = evidence.strict_failure(&source, &Attempt::unasked(outcome.clone()));
                     prop_assert!(failure.is_none(), "{}: {:?}", format, spaced);
                 }
             }

@@ -1,36 +1,27 @@
 //! A child's three pipes, served together so that neither side ever waits on the other.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
+use std::path::PathBuf;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use smallvec::SmallVec;
 
-const ERRORS_KEPT: usize = 1000;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Readiness {
-    Ready,
-    Quiet,
-    /// There is no pipe left to wait for.
-    Closed,
-}
+use super::procfs;
+use crate::program::platform::{Readiness, Streams};
 
 pub struct Pipes {
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
-    pub output: Vec<u8>,
-    /// The end of what came on stderr.
-    pub errors: Vec<u8>,
 }
 
 impl Pipes {
     pub fn of(child: &mut Child) -> io::Result<Self> {
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let pipes = Self { stdin, stdout, stderr, output: Vec::new(), errors: Vec::new() };
+        let pipes = Self { stdin, stdout, stderr };
         pipes.awaited(true).iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
         Ok(pipes)
     }
@@ -44,7 +35,6 @@ impl Pipes {
         pipes.into_iter().filter_map(|(pipe, event)| Some(PollFd::from_borrowed_fd(pipe?, event))).collect()
     }
 
-    /// Writes as much of `input` as fits, and leaves the rest in it.
     pub fn write(&mut self, input: &mut &[u8]) {
         match self.stdin.as_mut().filter(|_| !input.is_empty()).map(|stdin| stdin.write(input)) {
             Some(Ok(written)) => *input = &input[written..],
@@ -52,6 +42,11 @@ impl Pipes {
             // A program need not read its input.
             Some(Err(_)) | None => *input = &[],
         }
+    }
+
+    /// What /proc calls the pipe to its stdin.
+    pub fn input_name(&self) -> Option<PathBuf> {
+        procfs::file_name(rustix::process::getpid(), self.stdin.as_ref()?.as_raw_fd())
     }
 
     pub fn close_input(&mut self) {
@@ -69,11 +64,9 @@ impl Pipes {
     }
 
     /// Reads what is waiting. A pipe holds less than is read at once.
-    pub fn read(&mut self) -> io::Result<()> {
-        read_some(&mut self.stdout, &mut self.output)?;
-        read_some(&mut self.stderr, &mut self.errors)?;
-        self.errors.drain(..self.errors.len().saturating_sub(ERRORS_KEPT));
-        Ok(())
+    pub fn read(&mut self, streams: &mut Streams) -> io::Result<()> {
+        read_some(&mut self.stdout, &mut streams.stdout)?;
+        read_some(&mut self.stderr, &mut streams.stderr)
     }
 }
 
