@@ -6,6 +6,7 @@ mod intervals;
 mod known_answers;
 mod properties;
 mod reference;
+mod traps;
 
 use tilebench::{Algorithm, Answer, Board, Instance, Registry, Size};
 
