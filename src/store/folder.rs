@@ -22,6 +22,8 @@ pub struct Folder {
     pub path: PathBuf,
     /// Locked for as long as this lives. The system lets go of the lock however the process ends.
     results: File,
+    /// What the claim has made, and so may take back.
+    made_folder: bool,
     is_new: bool,
 }
 
@@ -47,14 +49,14 @@ impl Folder {
     }
 
     pub fn holds_run(path: &Path) -> bool {
-        path.join(RESULTS).exists()
+        path.join(MANIFEST).exists() || path.join(RESULTS).metadata().is_ok_and(|file| file.len() > 0)
     }
 
     /// Takes a folder for a new run or, if `resume`, for the run that may be in it.
     pub fn claim(path: &Path, resume: bool) -> Result<Self> {
         let shown = path.display();
         let has = |name: &&str| path.join(name).symlink_metadata().is_ok();
-        let had_results = has(&RESULTS);
+        let (made_folder, had_results) = (!path.exists(), has(&RESULTS));
         if !had_results && let Some(name) = [MANIFEST, CHECKPOINT].into_iter().find(has) {
             bail!("{shown} already holds a {name}, which would be overwritten: choose another --out");
         }
@@ -76,7 +78,7 @@ impl Folder {
             bail!("{shown} already holds a run: choose another --out, or {remedy}");
         }
         ensure!(is_new || has(&MANIFEST), "{shown} has no {MANIFEST}, so its run cannot be resumed");
-        Ok(Self { path: path.to_owned(), results, is_new })
+        Ok(Self { path: path.to_owned(), results, made_folder, is_new })
     }
 
     /// Takes back a claim that has come to nothing.
@@ -88,12 +90,14 @@ impl Folder {
         }
     }
 
-    /// Removes the run, if it was begun with this claim. A folder with anything else in it stays.
+    /// Removes the run, if it was begun with this claim. A folder that was there before stays.
     pub fn discard(self) {
-        let Self { path, results, is_new } = self;
+        let Self { path, results, made_folder, is_new } = self;
         drop(results);
         if is_new {
             [MANIFEST, RESULTS].into_iter().for_each(|name| drop(fs::remove_file(path.join(name))));
+        }
+        if made_folder {
             let _ = fs::remove_dir(path);
         }
     }

@@ -80,8 +80,8 @@ impl Join {
         Ok(rows.into())
     }
 
-    /// A length that stands undisputed in one run is not disputed by the dataset. Whoever disputed it in
-    /// another will do so again in the cross-check, unless that entrant has been replaced.
+    /// Before format 3, a program could dispute a length. One that stands undisputed in another run is not
+    /// disputed by the dataset, so the cross-check can settle it.
     fn end_old_disputes(&self, rows: &mut [Row]) {
         for place in 0..rows.len() {
             let upholds = |(other, source): (&Row, &Source)| {

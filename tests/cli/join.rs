@@ -59,16 +59,19 @@ fn every_report_says_that_the_times_are_from_different_runs() {
 #[test]
 fn a_path_in_one_run_refutes_an_answer_in_another() {
     let sandbox = Sandbox::new();
-    sandbox.write("d.csv", "start,goal\n1 2 3 4/5 6 7 8/9 10 0 11,blank-last\n");
+    // The board is too hard for the reference solver.
+    sandbox.run(0, "generate --seed 1 --size 5x5 --goal blank-last --count 1 -o d.csv");
+    sandbox.run(0, "run d.csv -a beam --out short");
+    sandbox.run(0, "run d.csv -a greedy --out greedy");
+    let [short, long] =
+        ["short", "greedy"].map(|run| sandbox.column(&format!("{run}/results.csv"), "path").remove(0));
     let program = |path| format!("--program 'mine=sh -c \"while read line; do echo {path}; done\"'");
-    sandbox.run(0, &format!("run d.csv -a dfs --node-limit 1 {} --out long", program("rlr")));
-    assert_eq!(sandbox.column("long/results.csv", "optimal"), ["3", "3"]);
-    sandbox.run(0, "run d.csv -a greedy --out short");
+    sandbox.run(0, &format!("run d.csv -a dfs --node-limit 1 {} --out long", program(long)));
     sandbox.run(1, "report long short --out both").has("1 check failed");
     assert_eq!(sandbox.column("both/results.csv", "verdict"), ["unchecked", "not-shortest", "ok"]);
     assert_eq!(sandbox.column("both/results.csv", "optimal"), ["", "", ""]);
 
-    sandbox.run(0, &format!("run d.csv -a astar {} --out other", program("r")));
+    sandbox.run(0, &format!("run d.csv -a beam {} --out other", program(short)));
     sandbox.refuses("report long other --out no", "another command under the name mine");
 }
 
@@ -79,13 +82,21 @@ fn a_dispute_ends_with_the_answer_that_caused_it() {
     sandbox.run(0, "generate --seed 1 --size 4x4 --goal blank-last --depth 36 --count 1 -o d.csv");
     let program = "--program 'mine=sh -c \"cat >/dev/null; cat length\"' --program-format alds1-13-c";
     sandbox.write("length", "34\n");
-    sandbox.run(1, &format!("run d.csv -a idastar {program} --out wrong")).has("1 DISPUTED");
+    sandbox.run(1, &format!("run d.csv -a idastar {program} --out wrong")).has("FAILED wrong-length");
+
+    // In format 2, a program's word was enough to dispute an algorithm's length.
+    let rows = sandbox
+        .read("wrong/results.csv")
+        .replace("unchecked", "disputed")
+        .replace("wrong-length", "unchecked");
+    sandbox.write("wrong/results.csv", rows.replace(",36\n", ",\n"));
+    sandbox.run(1, "report wrong").has("1 DISPUTED");
     sandbox.run(0, "run d.csv -a astar --out other");
     sandbox.run(1, "report wrong other --out still");
-    assert_eq!(sandbox.column("still/results.csv", "verdict")[0], "disputed");
+    assert_eq!(sandbox.column("still/results.csv", "verdict"), ["ok", "wrong-length", "ok"]);
     sandbox.write("length", "36\n");
     sandbox.run(0, &format!("run d.csv -a none {program} --out mended"));
-    sandbox.run(0, "report wrong mended --out settled").has("All checks passed");
+    sandbox.run(0, "report wrong mended --out settled").has("No check failed");
     assert_eq!(sandbox.column("settled/results.csv", "optimal"), ["36", "36"]);
 }
 
@@ -103,7 +114,7 @@ fn runs_that_do_not_fit_are_refused() {
         sandbox.run(0, &format!("run --repeats 1 {arguments}"));
     }
     sandbox.refuses("report a a --out no", "`compare` shows");
-    sandbox.refuses("report a b --out no --baseline bfs", "is in none of the runs");
+    sandbox.refuses("report a b --out no --baseline bfs", "`bfs` is not in the run");
     sandbox.refuses("report b a --out no", "b adds nothing");
     sandbox.refuses("report a c --out no", "different expected answers");
     sandbox.refuses("report a d --out no", "a and d cannot be joined: they are on different datasets");

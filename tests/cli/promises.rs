@@ -128,6 +128,16 @@ fn a_run_of_format_2_opens() {
     sandbox.run(0, "compare old fresh");
 }
 
+#[test]
+fn a_run_of_format_3_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/run.json", include_str!("../fixtures/run-v3/run.json"));
+    sandbox.write("old/results.csv", include_str!("../fixtures/run-v3/results.csv"));
+    sandbox.run(1, "report old").has("mine failed in its warm-up").has("Some answers have no time");
+    assert_eq!(sandbox.column("old/summary.csv", "solved"), ["1", "1"]);
+    assert_eq!(sandbox.column("old/summary.csv", "mean_ns")[1], "");
+}
+
 /// The one test that builds them.
 #[cfg(unix)]
 #[test]

@@ -120,7 +120,7 @@ fn unsolvable_instances_are_no_solves() {
     sandbox
         .run(0, "run d.txt --goal blank-last -a astar --out o")
         .has("3 instances, 2 of them unsolvable")
-        .has(" 1/1 ");
+        .has(" 3/3 ");
     let summary = &sandbox.rows("o/summary.csv")[0];
     assert_eq!(
         ["compared", "unsolvable", "mean_expanded"].map(|column| &summary[column]),

@@ -107,9 +107,38 @@ fn a_run_of_format_1_resumes_and_merges_and_a_change_of_processor_is_recorded() 
         .has("timed on another processor")
         .has("different versions");
     assert!(sandbox.read("o/run.json").contains("Z80 and others"));
+    assert!(sandbox.read("o/run.json").contains("\"format_version\": 3"));
+    assert_eq!(sandbox.column("o/results.csv", "optimal"), sandbox.column("o/results.csv", "length"));
+    sandbox.run(0, "run dataset.csv -a bfs-hash,astar --threads 1 --out fresh");
+    // The gate on time must know that some rows were timed by the old rule, wherever they were timed.
+    let cpu = |run: &str| sandbox.read(run).lines().find(|line| line.contains("\"cpu\"")).unwrap().to_owned();
+    sandbox.write(
+        "fresh/run.json",
+        sandbox.read("fresh/run.json").replace(&cpu("fresh/run.json"), &cpu("o/run.json")),
+    );
+    sandbox.run(0, "compare o fresh --max-slowdown 10").has("or format version");
+    assert!(!sandbox.run(0, "compare fresh fresh --max-slowdown 10").stdout.contains("or format version"));
     sandbox.run(0, "report o --out copy").has("timed on another processor");
     assert_eq!(sandbox.column("copy/results.csv", "optimal"), sandbox.column("o/results.csv", "length"));
     sandbox.run(0, "compare o copy");
+}
+
+#[test]
+fn a_run_of_format_2_resumes() {
+    let sandbox = Sandbox::new();
+    let manifest =
+        include_str!("../fixtures/run-v2/run.json").replace("\"finished\": true", "\"finished\": false");
+    let build = format!("\"debug_build\": {}", cfg!(debug_assertions));
+    sandbox.write("o/run.json", manifest.replace("\"debug_build\": false", &build));
+    let rows: String =
+        include_str!("../fixtures/run-v2/results.csv").split_inclusive('\n').take(13).collect();
+    sandbox.write("o/results.csv", &rows);
+    sandbox.write("dataset.csv", include_str!("../fixtures/run-v1/dataset.csv"));
+    sandbox
+        .run(0, "run dataset.csv -a astar,astar:w=2,beam:width=1 --threads 1 --out o --resume")
+        .has("All checks passed.");
+    assert!(sandbox.read("o/results.csv").starts_with(&rows));
+    assert_eq!(sandbox.rows("o/results.csv").len(), 36);
 }
 
 #[test]

@@ -99,6 +99,22 @@ fn bad_usage_is_refused_before_anything_is_written() {
 }
 
 #[test]
+fn a_run_that_comes_to_nothing_touches_only_what_it_made() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.txt", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n");
+    std::fs::create_dir(sandbox.path("mine")).unwrap();
+    for out in ["--out mine", "--out new", ""] {
+        sandbox.refuses(&format!("run d.txt --goal blank-last -a table {out}"), "can attempt none");
+    }
+    assert!(sandbox.path("mine").is_dir() && !sandbox.path("new").exists());
+    assert_eq!(sandbox.path("reports").read_dir().unwrap().count(), 0);
+
+    sandbox.write("mine/results.csv", "");
+    sandbox.write("mine/summary.csv", "my own");
+    sandbox.refuses("run -a table --out mine", "already holds a summary.csv");
+}
+
+#[test]
 fn every_search_stops_at_every_limit() {
     let sandbox = Sandbox::new();
     sandbox.write("hard.csv", HARD);
@@ -169,7 +185,7 @@ fn a_dataset_is_blamed_only_where_it_is_refuted() {
     let (small, large) = ("4321X5678,X12345678", "1 2 3 4/5 6 0 7/9 10 11 8,blank-last");
     let cases = [
         (small, "6,lurdlu", "ok"),
-        (small, "6,uldrul", "dataset-wrong"),
+        (small, "6,uldrul", "ok"),
         (small, "8,", "dataset-wrong"),
         (small, "4,", "dataset-wrong"),
         (small, "unsolvable,", "dataset-wrong"),
@@ -188,8 +204,7 @@ fn a_dataset_is_blamed_only_where_it_is_refuted() {
     let output = sandbox.run(1, "run d.csv -a astar --out o");
     assert_eq!(sandbox.column("o/results.csv", "verdict"), cases.map(|(.., verdict)| verdict));
     output
-        .has("the dataset is wrong")
-        .has("first difference at move 1: astar plays l, the dataset plays u")
+        .has("the dataset is wrong: the table has a legal path that is shorter")
         .has("nobody is proved wrong");
     sandbox.run(1, &output.command_after("to repeat it:")).has("FAILED dataset-wrong");
 }

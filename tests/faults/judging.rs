@@ -2,10 +2,8 @@
 
 use libtest_mimic::Trial;
 use rustix::process::{Pid, test_kill_process};
-use tilebench::{Answer, Board, Registry};
 
 use crate::common::{Output, Sandbox, finish, interrupt, wait_until};
-use crate::methods::{self, HABITS, MISTAKES, Mistake};
 use crate::test;
 
 pub fn program(format: &str, fault: &str) -> String {
@@ -46,7 +44,7 @@ pub fn tests() -> Vec<Trial> {
         ("hdu3567", "longer", "", "FAILED not-shortest", &[5]),
         ("hdu3567", "first-meeting", "", "FAILED not-smallest", &[6]),
         ("hdu3567", "backward-ties", "", "FAILED not-smallest", &[12]),
-        ("hdu3567", "state", "", "Case 2 passes alone", &[2, 1]),
+        ("hdu3567", "state", "", "Case 2 passes alone", &[5, 1]),
         ("hdu3567", "first-only", "", "a program must read them all", &[0, 0]),
         ("hdu3567", "extra", "", "extra output after the last answer: `done`", &[0]),
         ("hdu3567", "crash", "", "SIGABRT", &[4]),
@@ -80,6 +78,8 @@ pub fn tests() -> Vec<Trial> {
         test("program::is_told_how_much_was_tried", || {
             judge(0, "hdu1043", "none", "--count 10 --depth 5..6")
                 .1
+                .has("The slowest process took ")
+                .has("hdu1043's own limits are 5 s and 32 MiB")
                 .has("of all 59 cases, and --all would take");
         }),
         test("program::can_be_judged_beyond_its_first_failure", beyond_the_first_failure),
@@ -125,7 +125,7 @@ fn rare_fault() {
 }
 
 fn each_rule() {
-    judge(0, "poj1077", "longer", "--count 8").1.has("Not shortest: 3 of them");
+    judge(0, "poj1077", "longer", "--count 8 --depth 0..7").1.has("Not shortest: 3 of them");
     judge(1, "poj1077", "longer", "--shortest").1.has("FAILED not-shortest");
     judge(0, "hdu3567", "first-meeting", "--count 50 --promise shortest");
     judge(0, "hdu1043", "longer", "--count 50 --promise 1.4");
@@ -174,28 +174,18 @@ fn beyond_the_first_failure() {
 
 fn traps() {
     judge(1, "hdu1043", "conflicts", "--count 100 --shortest --shrink-time 1ms").1.has("FAILED not-shortest");
-    let goals = ["12345678X", "1238X4765", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 X"];
-    for goal in goals.map(|goal| goal.parse::<Board>().unwrap()) {
-        let traps = tilebench::internals::traps(goal.size(), Some(goal));
-        let (mut session, mut caught) =
-            (Registry::builtin().get("idastar").unwrap().session(&traps).unwrap(), Vec::new());
-        for trap in traps {
-            let Answer::Path(path) = session.solve(trap).unwrap() else { panic!("{trap} is unsolvable") };
-            let fails = |&mistake: &Mistake| {
-                HABITS.into_iter().any(|habit| methods::length(trap, mistake, habit) > path.len())
-            };
-            let overestimates = path.boards_from(trap.start()).enumerate().any(|(g, board)| {
-                g + methods::estimate(Mistake::PairsInConflict, board, &goal.cells_by_tile()) > path.len()
-            });
-            let is_reported = ["813X62745", "7635X8241"].contains(&trap.start().to_string().as_str());
-            let failing: Vec<_> = MISTAKES.into_iter().filter(fails).collect();
-            assert!(!failing.is_empty() || overestimates || is_reported, "{trap} is no trap");
-            caught.extend(failing);
-        }
-        // With the blank at home in the middle, counting pairs overestimates on no board's every shortest path.
-        let expected = &MISTAKES[usize::from(goal.blank() == 4)..];
-        assert!(expected.iter().all(|mistake| caught.contains(mistake)), "{goal}");
+    for goal in ["blank-first", "12X345678", "1X2345678"] {
+        let options = format!("--goal {goal} --count 4 --shrink-time 1ms");
+        judge(1, "lines", "counts-pairs", &options).1.has("FAILED not-shortest");
     }
+    // Time runs out long before the traps do, and it is still given them all.
+    let (sandbox, output) = judge(0, "lines", "ponders", "--goal blank-first --threads 1");
+    let given = sandbox.read("pondered.txt");
+    let goal = "X12345678".parse::<tilebench::Board>().unwrap();
+    let traps = tilebench::internals::traps(goal.size(), Some(goal));
+    assert!(traps.iter().all(|trap| given.contains(&trap.to_string())));
+    assert!(given.lines().count() <= 1 + 40 + 20, "three seconds bound the rest");
+    output.has("still judging: ");
 }
 
 fn slow_batch() {

@@ -2,7 +2,7 @@
 
 use libtest_mimic::Trial;
 
-use crate::common::{Output, Row, Sandbox};
+use crate::common::{Output, Row, Sandbox, finish};
 use crate::judging::{assert_none_left, judge, program};
 use crate::students::UNLUCKY;
 use crate::test;
@@ -22,6 +22,8 @@ pub fn tests() -> Vec<Trial> {
         test("lines::a_program_gets_all_that_an_algorithm_does", like_an_algorithm),
         test("lines::a_mishap_costs_one_row", a_mishap_costs_one_row),
         test("lines::neither_start_up_nor_memory_of_answers_is_timed", start_up_and_memory),
+        test("lines::start_up_is_not_timed_where_every_instance_is_in_the_dataset", every_instance),
+        test("lines::the_recipe_for_a_class_takes_any_file_name", recipe),
         test("lines::a_class_gets_a_row_each", a_class),
         test("lines::a_resumed_run_explains_no_failure_twice", explained_once),
         test("lines::judge_takes_a_size_a_goal_and_depths", size_goal_and_depths),
@@ -53,7 +55,7 @@ fn like_an_algorithm() {
     );
     sandbox.write("b.csv", sandbox.run(0, "generate --seed 1 --size 3x5 --walk 20 --count 5").stdout);
     let solve = format!("{} solve --format lines -a astar", env!("CARGO_BIN_EXE_tilebench"));
-    let run = format!("run a.csv b.csv -a astar --program 'it={solve}' --promise smallest");
+    let run = format!("run a.csv b.csv -a astar,idastar --program 'it={solve}' --promise smallest");
     sandbox.run(0, &format!("{run} --out o")).has("All checks passed.");
     let cells = |name| {
         let rows = rows_of(&sandbox, "o/results.csv", name).into_iter();
@@ -63,7 +65,7 @@ fn like_an_algorithm() {
         .collect::<Vec<_>>()
     };
     assert_eq!(cells("it"), cells("astar"));
-    assert_eq!(sandbox.column("o/summary.csv", "timed_by"), ["solve"; 4]);
+    assert_eq!(sandbox.column("o/summary.csv", "timed_by"), ["solve"; 6]);
     assert!(sandbox.read("o/charts/1-nodes-by-depth.svg").contains(">it<"));
 
     sandbox.run(0, &format!("{} --out worse", run.replace("lines -a astar", "lines -a astar-misplaced")));
@@ -105,6 +107,33 @@ fn start_up_and_memory() {
             .iter()
             .all(|row| nanoseconds(row, "time_ns") >= 3_000_000)
     );
+}
+
+fn every_instance() {
+    let sandbox = Sandbox::new();
+    sandbox.run(0, "generate --size 2x2 --goal blank-last --all -o d.csv");
+    sandbox.run(
+        0,
+        &format!("run d.csv -a none --program \"it={}\" --repeats 1 --out o", program("lines", "slow-start")),
+    );
+    let times = sandbox.column("o/results.csv", "time_ns");
+    assert_eq!(times.len(), 12);
+    assert!(times.iter().all(|time| time.parse::<u64>().unwrap() < 1_200_000_000), "{times:?}");
+}
+
+/// The block under "A class of thirty", in the C locale, with `sh` in the place of `python3`.
+fn recipe() {
+    let (sandbox, names) = (Sandbox::new(), ["张三.py", "李四.py", "o'neil \"2\" $x.py", "#1.py"]);
+    for name in names {
+        sandbox.write(&format!("submissions/{name}"), format!("exec {}", program("lines", "right")));
+    }
+    let section = include_str!("../../docs/programs.md").split_once("## A class of thirty").unwrap().1;
+    let block = section.split_once("```bash").unwrap().1.split_once("```").unwrap().0;
+    sandbox.write("recipe", block.replace("tilebench ", "$1 ").replace("python3", "sh"));
+    finish(sandbox.script("LC_ALL=C bash recipe $0")).has("All checks passed.");
+    let summary = sandbox.rows("marks/summary.csv");
+    assert_eq!(summary.iter().map(|row| &row["solved"]).collect::<Vec<_>>(), ["100"; 5]);
+    assert!(summary.iter().any(|row| row["algorithm"] == "s.张三.py"));
 }
 
 fn a_class() {

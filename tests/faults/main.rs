@@ -4,11 +4,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(unix)]
+mod endings;
+#[cfg(unix)]
 mod judging;
 #[cfg(unix)]
 mod lines;
 #[cfg(unix)]
-mod methods;
+mod mistakes;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(unix)]
@@ -18,6 +20,7 @@ mod solvers;
 mod students;
 mod timing;
 mod verdicts;
+mod witnesses;
 
 use std::process::ExitCode;
 
@@ -26,16 +29,16 @@ use libtest_mimic::{Arguments, Trial};
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).collect();
     match words.first().map(String::as_str) {
-        Some("run" | "verify" | "solve") => return tilebench::main(solvers::registry()),
+        Some("run" | "verify" | "solve" | "generate") => return tilebench::main(solvers::registry()),
         #[cfg(unix)]
         Some("program") if words[1] == "lines" => return students::main(&words[2]),
         #[cfg(unix)]
         Some("program") => return programs::main(&words[1], &words[2]),
         _ => {}
     }
-    let tests = verdicts::tests().into_iter().chain(timing::tests());
+    let tests = verdicts::tests().into_iter().chain(timing::tests()).chain(witnesses::tests());
     #[cfg(unix)]
-    let tests = tests.chain(judging::tests()).chain(lines::tests());
+    let tests = tests.chain(judging::tests()).chain(lines::tests()).chain(endings::tests());
     #[cfg(target_os = "linux")]
     let tests = tests.chain(processes::tests());
     libtest_mimic::run(&Arguments::from_args(), tests.collect()).exit_code()

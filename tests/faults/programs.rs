@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 use tilebench::{Answer, Board, Instance, Move, Path, Registry};
 
-use crate::methods::{self, Mistake};
+use crate::mistakes::Variant;
 use crate::solvers::bidirectional;
 
 /// Reads by words, as contestants do.
@@ -105,9 +105,7 @@ pub fn main(format: &str, fault: &str) -> ExitCode {
             "wrong-then-stuck" => with_detour(case, &right),
             "solved-and-five" if right.is_empty() => std::process::abort(),
             "solved-and-five" if right.len() == 5 => with_detour(case, &right),
-            "conflicts" if methods::length(case, Mistake::PairsInConflict, 4) > right.len() => {
-                with_detour(case, &right)
-            }
+            "conflicts" if Variant::PAIRWISE.length(case) > right.len() => with_detour(case, &right),
             "crash" if right.len() >= 4 => {
                 std::io::stderr().write_all(b"last words\n").unwrap();
                 std::process::abort()

@@ -27,17 +27,12 @@ fn sightings(sandbox: &Sandbox, dataset: &str) -> Vec<usize> {
 
 fn nobody_practises() {
     let sandbox = sandbox();
-    // Random goals, so that no instance that is made up to warm up on happens to be a later one.
-    sandbox.write(
-        "few.csv",
-        Sandbox::new().run(0, "generate --seed 1 --size 2x3 --depth 20..21 --count 30").stdout,
-    );
+    // With one goal and few moves, most instances that could be made up are the dataset's.
+    let generate = "generate --seed 1 --size 2x3 --goal blank-last --all --depth 0..9";
+    sandbox.write("few.csv", Sandbox::new().run(0, generate).stdout);
     sandbox.run(0, "run few.csv -a notes,table --repeats 4");
     let sightings = sightings(&sandbox, "few.csv");
-    assert!(
-        sightings.iter().all(|&times| times >= 4) && sightings.iter().sum::<usize>() <= 4 * 30 + 8,
-        "{sightings:?}"
-    );
+    assert!(sightings.iter().all(|&times| times == 4), "{sightings:?}");
     assert!(sandbox.read("seen.txt").lines().count() > sightings.iter().sum(), "it was never warmed up");
 }
 

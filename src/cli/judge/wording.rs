@@ -77,7 +77,7 @@ pub fn acceptance(
         lines.push(format!("Gave up: {} of them, as the promise `legal` allows.", count(score.gave_up)));
     }
     let unit = if format.is_lines() { "case" } else { "process" };
-    lines.push(format!("The slowest {unit} took {}.", spent(score.usage)));
+    lines.push(spent(score.usage, unit));
     if let Some(JudgeLimits { time, memory }) = format.limits {
         // In the unit that the judge states it in.
         let memory = if memory.as_u64().is_multiple_of(1 << 20) {
@@ -111,14 +111,16 @@ pub fn failures_by_kind(survey: &Survey) -> Grid {
     Grid { notes, ..Grid::new(["failure", "cases", "the shallowest"], rows) }
 }
 
-fn spent(usage: Usage) -> String {
-    let [wall, cpu] = [usage.wall, usage.cpu].map(|duration| time(duration.as_nanos() as f64));
+fn spent(usage: Usage, unit: &str) -> String {
+    let shown = |duration: Duration| time(duration.as_nanos() as f64);
+    let mut sentences = vec![format!("The slowest {unit} took {}.", shown(usage.wall))];
     // A quick answer is over before its CPU time can be read.
-    let cpu =
-        if usage.cpu.is_zero() { String::new() } else { format!(", and none more than {cpu} of CPU time") };
-    let memory = match usage.peak_bytes {
-        Some(bytes) => format!("The peak of memory was {}", ByteSize(bytes)),
-        None => "No process lived long enough for its memory to be seen".to_owned(),
-    };
-    format!("{wall}{cpu}. {memory}")
+    if !usage.cpu.is_zero() {
+        sentences.push(format!("The most CPU time was {}.", shown(usage.cpu)));
+    }
+    sentences.push(match usage.peak_bytes {
+        Some(bytes) => format!("The peak of memory was {}.", ByteSize(bytes)),
+        None => "No process lived long enough for its memory to be seen.".to_owned(),
+    });
+    sentences.join(" ")
 }

@@ -27,7 +27,13 @@ pub struct Explanations<'a> {
     pub arguments: &'a Arguments,
     pub context: &'a Context<'a>,
     pub folder: &'a Path,
-    pub to_print: Mutex<Vec<String>>,
+    pub to_print: Mutex<Vec<Explanation>>,
+}
+
+pub struct Explanation {
+    entrant: String,
+    is_of_row: bool,
+    text: String,
 }
 
 impl Explainer for Explanations<'_> {
@@ -43,7 +49,8 @@ impl Explainer for Explanations<'_> {
         let doubts_dataset = failure.verdict.fails() && !failure.verdict.blames_solver();
         self.append(if doubts_dataset { &Source::DATASET.name } else { &failure.source.name }, &text)?;
         if failure.verdict.fails() {
-            lock(&self.to_print).push(text + &self.advice(failure));
+            let (entrant, text) = (failure.source.name.to_string(), text + &self.advice(failure));
+            lock(&self.to_print).push(Explanation { entrant, is_of_row: true, text });
         }
         Ok(())
     }
@@ -60,7 +67,7 @@ impl Explainer for Explanations<'_> {
         let text = format!("{heading}: {entrant} {}{printed}\n{input}", incident.note.detail);
         self.append(entrant, &text)?;
         if verdict.is_some() {
-            lock(&self.to_print).push(text);
+            lock(&self.to_print).push(Explanation { entrant: entrant.to_owned(), is_of_row: false, text });
         }
         Ok(())
     }
@@ -69,7 +76,15 @@ impl Explainer for Explanations<'_> {
 impl Explanations<'_> {
     pub fn print(&self) -> Result<()> {
         let (console, failures) = (&self.context.console, self.folder.join(FAILURES));
-        lock(&self.to_print).iter().take(MOST_PRINTED).try_for_each(|text| console.say(text))?;
+        // A failed row says more than an incident, which mostly has the same cause.
+        let all = lock(&self.to_print);
+        let has_failed_row =
+            |entrant: &str| all.iter().any(|other| other.is_of_row && other.entrant == entrant);
+        for explanation in
+            all.iter().filter(|one| one.is_of_row || !has_failed_row(&one.entrant)).take(MOST_PRINTED)
+        {
+            console.say(&explanation.text)?;
+        }
         if failures.exists() {
             let failures = failures.to_string_lossy();
             console

@@ -82,7 +82,7 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     for (place, name) in names.iter().enumerate() {
         ensure!(
             !names[..place].contains(name),
-            "two entrants are called `{name}`: give the program another name"
+            "the name `{name}` is taken by another entrant: give the program another"
         );
     }
     let has_programs = !programs.is_empty();
@@ -102,6 +102,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
         Ok(manifest) => manifest,
         Err(error) => {
             folder.remove_if_unused();
+            if arguments.out.is_none() {
+                // It was made for this run, and goes only if it is empty.
+                let _ = std::fs::remove_dir(&path);
+            }
             return Err(error);
         }
     };
