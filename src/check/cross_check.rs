@@ -142,15 +142,21 @@ impl<'a> Evidence<'a> {
     pub fn optimal(&self) -> Option<u64> {
         let mut lengths = self.vouching().map(|statement| statement.claim.length());
         let first = lengths.next()?;
-        first.filter(|_| lengths.all(|length| length == first))
+        first.filter(|&first| self.has_right_parity(first) && lengths.all(|length| length == Some(first)))
     }
 
-    /// Someone who vouches for a length so short that the statement would break its promise.
+    /// All the paths between two boards are even, or all are odd.
+    #[inline]
+    fn has_right_parity(&self, length: u64) -> bool {
+        self.path.is_none_or(|path| path.len() as u64 % 2 == length % 2)
+    }
+
+    /// Someone who vouches for a length that no path has, or one so short that the statement would break its promise.
     #[inline]
     fn objection(&self, Statement { source, claim }: Statement) -> Option<Statement<'a>> {
         let length = claim.length()?;
-        self.vouching()
-            .find(|other| other.claim.length().is_some_and(|best| !source.promise.allows(length, best)))
+        let objects = |best| !source.promise.allows(length, best) || !self.has_right_parity(best);
+        self.vouching().find(|other| other.claim.length().is_some_and(objects))
     }
 
     #[inline]

@@ -14,6 +14,9 @@ pub enum IncidentKind {
     FailedInPractice,
     /// A limit on such an instance.
     StoppedInPractice,
+    /// An exit between two instances, or a limit there.
+    EndedEarly,
+    StoppedAfterAnswer,
     StrayLine,
     LeftChild,
     NeverExits,
@@ -27,11 +30,19 @@ impl IncidentKind {
     /// Nothing for those that are only mentioned.
     pub fn verdict(self) -> Option<Verdict> {
         match self {
-            Self::FailedInPractice => Some(Verdict::NoAnswer),
+            Self::FailedInPractice | Self::EndedEarly => Some(Verdict::NoAnswer),
             Self::StrayLine => Some(Verdict::ExtraOutput),
             Self::LeftChild | Self::NeverExits => Some(Verdict::StrayProcess),
-            Self::StoppedInPractice | Self::BadExit | Self::IgnoredCounter | Self::NotAsked => None,
+            Self::StoppedInPractice
+            | Self::StoppedAfterAnswer
+            | Self::BadExit
+            | Self::IgnoredCounter
+            | Self::NotAsked => None,
         }
+    }
+
+    pub fn is_limit(self) -> bool {
+        matches!(self, Self::StoppedInPractice | Self::StoppedAfterAnswer)
     }
 
     pub fn fails(self) -> bool {

@@ -144,6 +144,7 @@ fn only_another_source_that_promises_a_shortest_path_confirms_one() {
         ([BEST, ""], &["table:lurdlu", BEST], "algorithm table", Some(6)),
         ([BEST, "4"], &["legal:dulurdlu"], "dataset-wrong", Some(6)),
         (["", "4"], &[BEST], "disputed", None),
+        (["", "7"], &["2:dulurdlu"], "disputed", None),
         (["", ""], &[LONGER, "legal:lurdlu"], "not-shortest replay", None),
     ] {
         assert_eq!(verdicts(solvable(), known, answers), expected, "{known:?} {answers:?}");

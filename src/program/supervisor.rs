@@ -26,7 +26,7 @@ const MOST_OUTPUT: usize = 16 << 20;
 const STDERR_KEPT: usize = 4096;
 
 /// How long a program may compute, and how long it may sleep.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Allowance {
     pub cpu: Duration,
     pub sleep: Duration,
@@ -35,6 +35,10 @@ pub struct Allowance {
 impl Allowance {
     pub fn usual(program: &Program) -> Self {
         Self { cpu: program.time_limit, sleep: 2 * program.time_limit }
+    }
+
+    pub fn plus(self, more: Self) -> Self {
+        Self { cpu: self.cpu + more.cpu, sleep: self.sleep + more.sleep }
     }
 
     pub fn for_set_up(program: &Program) -> Self {
@@ -128,6 +132,10 @@ impl Supervisor {
     /// Gives it the rest of its input, and waits for its end.
     pub fn finish(&mut self, input: &[u8]) -> Result<End> {
         Ok(self.watch(input, true, |_| false)?.expect("nothing but an end is waited for"))
+    }
+
+    pub fn has_unread_input(&self) -> bool {
+        self.process.has_unread_input()
     }
 
     /// Once it has exited: whether something that it started is still running after this long.

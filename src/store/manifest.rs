@@ -193,11 +193,12 @@ impl Manifest {
 
     /// The first thing, apart from the shard and the threads, that keeps two parts from making one run.
     pub fn mismatch(&self, other: &Self) -> Option<&'static str> {
-        let is_same = |(a, b): (&Profile, &Profile)| (&a.name, &a.program) == (&b.name, &b.program);
+        let is_same = |(a, b): (&Profile, &Profile)| a.name == b.name;
         let pairs = || self.entrants.iter().zip(&other.entrants);
         [
             (self.datasets != other.datasets, "the datasets"),
             (self.entrants.len() != other.entrants.len() || !pairs().all(is_same), "the algorithms"),
+            (pairs().any(|(a, b)| a.program != b.program), "the programs' commands"),
             (pairs().any(|(a, b)| a.promise != b.promise), "the promises"),
             (self.repeats != other.repeats, "the repeats"),
             (self.limits != other.limits, "the limits"),

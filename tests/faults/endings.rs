@@ -15,6 +15,14 @@ pub fn tests() -> Vec<Trial> {
         test("ending::a_bad_status_after_the_last_answer_is_only_mentioned", bad_exit),
         test("ending::the_first_case_has_the_same_limit", first_case),
         test("ending::a_crash_in_the_warm_up_is_reported_and_not_timed", crash_in_warm_up),
+        test("ending::a_crash_after_an_answer_blames_no_later_row", crash_after_answer),
+        test("ending::a_stray_word_in_a_batch_is_no_wrong_path", || {
+            let sandbox = Sandbox::new();
+            sandbox.run(0, "generate --seed 1 --goal blank-last --count 5 -o d.csv");
+            sandbox.write("it.sh", format!("echo Welcome; {}", program("hdu1043", "none")));
+            sandbox.run(1, "run d.csv -a none --program 'it=sh it.sh' --program-format hdu1043 --out o");
+            assert_eq!(verdicts(&sandbox), ["extra-output"; 5]);
+        }),
         test("ending::a_size_that_fails_costs_no_other", mixed_sizes),
         test("ending::rows_that_are_not_asked_are_not_blamed", not_asked),
         test("ending::a_greeting_costs_one_row", greeting),
@@ -95,13 +103,21 @@ fn first_case() {
 }
 
 fn crash_in_warm_up() {
-    let script = "while read l; do case $l in '3 3 1 2 3 4 5 6 7 0 8 '*) echo r;; *) exit 7;; esac; done";
-    let (sandbox, output) = run_script(1, script, "");
+    let script =
+        "sleep 0.3; while read l; do case $l in '3 3 1 2 3 4 5 6 7 0 8 '*) echo r;; *) exit 7;; esac; done";
+    let (sandbox, output) = run_script(1, script, "--time-limit 100ms --repeats 1");
     output.has("failed in its warm-up").has("exit status: 7").has("Some answers have no time");
     let row = &sandbox.rows("o/results.csv")[0];
     assert_eq!([&row["verdict"], &row["time_ns"]], ["ok", ""]);
     let summary = &sandbox.rows("o/summary.csv")[0];
     assert_eq!([&summary["solved"], &summary["compared"], &summary["mean_ns"]], ["1", "1", ""]);
+}
+
+fn crash_after_answer() {
+    let (sandbox, output) = run_habit(1, "crashes-afterwards", "");
+    output.has("read no more input after its answer").has("SIGABRT");
+    assert_eq!(verdicts(&sandbox), ["ok"; 8]);
+    judge(1, "lines", "crashes-afterwards", "--count 10 --depth 2..4").1.has("read no more input");
 }
 
 fn mixed_sizes() {
@@ -128,6 +144,7 @@ fn greeting() {
     for (habit, shown) in [("greets", "`-`"), ("welcomes", "`Welcome!`")] {
         let (sandbox, output) = run_habit(1, habit, "");
         output.has(&format!("printed {shown} before it was asked anything"));
+        output.has(&format!("    | {}\n", shown.trim_matches('`')));
         let blamed: Vec<_> = verdicts(&sandbox).into_iter().filter(|verdict| verdict != "ok").collect();
         assert_eq!(blamed, ["extra-output"]);
         judge(1, "lines", habit, "--count 5").1.has("FAILED extra-output");

@@ -86,6 +86,10 @@ pub fn main(habit: &str) -> ExitCode {
         match habit {
             "forgets-to-flush" => {}
             "stops" => break,
+            "crashes-afterwards" if right.len() == 3 => {
+                out.flush().unwrap();
+                std::process::abort()
+            }
             _ => out.flush().unwrap(),
         }
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Judge;
-use crate::check::{Attempt, Evidence, Failure, Incident, IncidentKind, Outcome, Source, Statement, Verdict};
+use crate::check::{Attempt, Evidence, Failure, Incident, Outcome, Source, Statement, Verdict};
 use crate::dataset::{Label, Record};
 use crate::program::Driver;
 use crate::puzzle::{Answer, Claim, Instance};
@@ -151,7 +151,7 @@ impl<'a> Examiner<'a> {
     /// An incident is put down to the latest case. A limit is no excuse here, in set-up either.
     fn failed_by_incident(&mut self, sitting: &mut Sitting, place: usize) -> Result<Option<Failed>> {
         for incident in std::mem::take(&mut sitting.work.incidents) {
-            let is_stopped = incident.note.kind == IncidentKind::StoppedInPractice;
+            let is_stopped = incident.note.kind.is_limit();
             let Some(verdict) = incident.note.kind.verdict().or(is_stopped.then_some(Verdict::NoAnswer))
             else {
                 sitting.trial.remarks.push(incident);

@@ -23,6 +23,10 @@ impl Process {
         match *self {}
     }
 
+    pub fn has_unread_input(&self) -> bool {
+        match *self {}
+    }
+
     pub fn wait(&self, _has_input: bool, _patience: Duration) -> io::Result<Readiness> {
         match *self {}
     }

@@ -11,6 +11,7 @@ use anyhow::Result;
 use crate::check::Outcome;
 use crate::program::supervisor::Allowance;
 use crate::puzzle::{Board, Size};
+use crate::runner::Usage;
 use crate::search::{Goals, Limit};
 use crate::sync::lock;
 
@@ -31,6 +32,8 @@ pub const MOMENT: Allowance =
 pub struct History {
     sizes: Mutex<HashMap<Size, Record>>,
     failed_set_ups: Mutex<HashMap<Goals, usize>>,
+    /// The most that a set-up has taken, short of a limit.
+    start_up: Mutex<Allowance>,
     /// The lines that it prints before it is asked anything, once that has been looked into.
     greeting: Mutex<Option<Vec<String>>>,
     /// Whether a process of it has been waited for in vain.
@@ -73,6 +76,15 @@ impl History {
             Some(Outcome::Limit(_)) => MOST_SET_UPS,
             Some(_) => *failures + 1,
         };
+    }
+
+    pub fn note_start_up(&self, usage: Usage) {
+        let mut most = lock(&self.start_up);
+        *most = Allowance { cpu: most.cpu.max(usage.cpu), sleep: most.sleep.max(usage.asleep) };
+    }
+
+    pub fn start_up(&self) -> Allowance {
+        *lock(&self.start_up)
     }
 
     pub fn is_worth_setting_up(&self, goal: Board) -> bool {

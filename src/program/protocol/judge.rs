@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Driver;
 use super::reply::{self, Replies};
-use crate::check::{Attempt, Incident, IncidentKind, Outcome, Printed, Verdict};
+use crate::check::{Attempt, Incident, IncidentKind, Outcome, Printed, Verdict, flaw};
 use crate::dataset::{FORMATS, Format};
 use crate::program::supervisor::{End, Supervisor};
 use crate::puzzle::{Board, Instance};
@@ -37,6 +37,8 @@ impl Batches {
             End::Success => missing(&self.format, answered, batch.len()),
             _ => end.outcome(),
         };
+        // A stray word moves every answer after it to another case, where it would look like a wrong path.
+        let is_shifted = extra.is_some() && batch.len() > 1;
         let after_last = if *end == End::Success { extra } else { Some(end.outcome()) };
         let hint = (*end == End::Limit(Limit::Time)).then(|| {
             format!(
@@ -54,8 +56,17 @@ impl Batches {
             let printed = Printed::new(stdout.as_bytes(), &process.streams.stderr).with_hint(hint.clone());
             Attempt { outcome, counters: Counters::ZERO, time_ns, printed: Some(Box::new(printed)) }
         };
-        let mut attempts: Vec<_> =
-            replies.into_iter().map(|reply| attempt(reply.outcome, reply.text)).collect();
+        let mut attempts = Vec::new();
+        for (reply, &instance) in replies.into_iter().zip(batch) {
+            let fits = reply.outcome.claim().is_some_and(|claim| flaw(instance, claim).is_none());
+            let shifted = || {
+                Outcome::fault(
+                    Verdict::ExtraOutput,
+                    "printed more than its answers, so they cannot be told apart",
+                )
+            };
+            attempts.push(attempt(if is_shifted && !fits { shifted() } else { reply.outcome }, reply.text));
+        }
         if let Some(last) = attempts.get_mut(batch.len() - 1).filter(|last| last.outcome.claim().is_some())
             && let Some(fault) = after_last
         {

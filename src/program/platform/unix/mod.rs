@@ -49,6 +49,11 @@ impl Process {
         self.pipes.close_input();
     }
 
+    /// Whether it is certain not to have read all that it was given.
+    pub fn has_unread_input(&self) -> bool {
+        self.pipes.has_unread_input()
+    }
+
     /// Waits until there is something to read or, if we have input for it, room to write.
     pub fn wait(&self, has_input: bool, patience: Duration) -> io::Result<Readiness> {
         self.pipes.wait(has_input, patience)

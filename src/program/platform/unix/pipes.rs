@@ -16,12 +16,13 @@ pub struct Pipes {
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
+    has_refused_input: bool,
 }
 
 impl Pipes {
     pub fn of(child: &mut Child) -> io::Result<Self> {
         let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let pipes = Self { stdin, stdout, stderr };
+        let pipes = Self { stdin, stdout, stderr, has_refused_input: false };
         pipes.awaited(true).iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
         Ok(pipes)
     }
@@ -40,8 +41,14 @@ impl Pipes {
             Some(Ok(written)) => *input = &input[written..],
             Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {}
             // A program need not read its input.
-            Some(Err(_)) | None => *input = &[],
+            Some(Err(_)) => (*input, self.has_refused_input) = (&[], true),
+            None => *input = &[],
         }
+    }
+
+    pub fn has_unread_input(&self) -> bool {
+        let waiting = self.stdin.as_ref().and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
+        self.has_refused_input || waiting > Some(0)
     }
 
     /// What /proc calls the pipe to its stdin.

@@ -20,14 +20,17 @@ pub struct Stat {
 }
 
 impl Stat {
-    pub fn of(pid: Pid) -> Option<Self> {
-        let text = read(pid, "stat")?;
+    pub fn of(process: Pid) -> Option<Self> {
+        Self::parse(&read(process, "stat")?)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
         // Its name comes first, and may hold anything.
         let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();
         let ticks = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()?;
         Some(Self {
             state: fields[0].parse().ok()?,
-            group: Pid::from_raw(fields[2].parse().ok()?),
+            group: pid(fields[2]),
             cpu: Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32,
         })
     }
@@ -77,8 +80,9 @@ pub fn file_name(process: Pid, descriptor: i32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{process}/fd/{descriptor}")).ok()
 }
 
+/// The group of a process that is just going is -1.
 fn pid(number: &str) -> Option<Pid> {
-    Pid::from_raw(number.parse().ok()?)
+    Pid::from_raw(number.parse().ok().filter(|&number| number > 0)?)
 }
 
 pub fn threads(process: Pid) -> Vec<Pid> {
@@ -111,4 +115,15 @@ pub fn bytes(process: Pid, file: &str, name: &str) -> Option<u64> {
 pub fn has_signal(process: Pid, set: &str, signal: Signal) -> Option<bool> {
     let bits = u64::from_str_radix(&field(process, "status", set)?, 16).ok()?;
     Some(bits >> (signal.as_raw() - 1) & 1 == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_that_is_just_going_has_no_group() {
+        let stat = Stat::parse("7 (a) b) X 0 -1 -1 0 -1 0 0 0 0 0 0 0 0 0 20").unwrap();
+        assert_eq!((stat.state, stat.group), ('X', None));
+    }
 }

@@ -83,7 +83,7 @@ impl Runner for Lines {
         if kind.fails() {
             history.note_lingering();
         }
-        let latest = conversation.latest.expect("a process is started for a question");
+        let latest = conversation.answered.expect("only a process that has answered is kept");
         let printed = conversation.take_printed(work);
         work.incidents.push(Incident::new(kind, latest, &detail).showing(printed));
         Ok(())
@@ -106,9 +106,13 @@ impl Lines {
     /// Any line will do here. If it was a stray one, the next answer that counts shows that.
     fn practise(&mut self, instance: Instance, purpose: Purpose, work: &mut Work) -> Result<()> {
         let mut conversation = self.take_conversation()?;
-        let failure = match conversation.ask(instance, self.allowance(purpose, false))? {
+        let heard = conversation.ask(instance, self.allowance(purpose, false))?;
+        if purpose == Purpose::SetUp && !matches!(heard, Heard::Nothing(End::Limit(_)) | Heard::NotRead(..)) {
+            self.driver.history.note_start_up(conversation.process.usage);
+        }
+        let failure = match heard {
             Heard::Line(_) => {
-                conversation.discard_read();
+                conversation.take_read();
                 work.add_peak(conversation.process.usage.peak_bytes);
                 self.running = Some(conversation);
                 None
@@ -118,6 +122,7 @@ impl Lines {
                 work.incidents.push(Incident::in_practice(instance, &outcome).showing(printed));
                 Some(outcome)
             }
+            Heard::NotRead(end, earlier) => return self.note_end_after(conversation, &end, earlier, work),
         };
         self.driver.history.note(instance.size(), failure.as_ref());
         if purpose == Purpose::SetUp {
@@ -127,10 +132,13 @@ impl Lines {
     }
 
     fn allowance(&self, purpose: Purpose, is_set_up: bool) -> Allowance {
+        let (usual, generous) =
+            (Allowance::usual(&self.driver.program), Allowance::for_set_up(&self.driver.program));
         match purpose {
-            Purpose::SetUp => Allowance::for_set_up(&self.driver.program),
-            Purpose::Checked if !is_set_up => Allowance::for_set_up(&self.driver.program),
-            _ => Allowance::usual(&self.driver.program),
+            Purpose::SetUp => generous,
+            Purpose::Checked if !is_set_up => generous,
+            Purpose::Timed if !is_set_up => usual.plus(self.driver.history.start_up()),
+            _ => usual,
         }
     }
 
@@ -156,19 +164,24 @@ impl Lines {
         purpose: Purpose,
         work: &mut Work,
     ) -> Result<Attempt> {
-        let (is_new, is_set_up) = (conversation.latest.is_none(), conversation.is_set_up(instance.goal()));
+        let (is_new, is_set_up) = (conversation.answered.is_none(), conversation.is_set_up(instance.goal()));
         let heard = conversation.ask(instance, self.allowance(purpose, is_set_up))?;
         let usage = conversation.process.usage;
-        work.add_usage(usage);
         let attempt = |outcome, counters, printed| attempt(outcome, counters, printed, usage, is_set_up);
         let line = match heard {
             Heard::Line(line) => line,
+            Heard::NotRead(end, earlier) => {
+                self.note_end_after(conversation, &end, earlier, work)?;
+                return self.answer(instance, purpose, work);
+            }
             Heard::Nothing(end) => {
+                work.add_usage(usage);
                 let (outcome, printed) = self.no_answer(conversation, &end, work)?;
                 return Ok(attempt(outcome, Counters::ZERO, printed));
             }
         };
 
+        work.add_usage(usage);
         let reply = Reply::parse(&line);
         let misfit = if !reply.fits(instance) {
             self.examine(&mut conversation, instance, &line, is_new)?
@@ -180,7 +193,10 @@ impl Lines {
             self.running = Some(conversation);
             return Ok(attempt(reply.outcome, reply.counters, printed));
         };
-        let printed = conversation.take_printed(work);
+        let printed = match misfit {
+            Misfit::WrongAnswer => conversation.take_printed(work),
+            _ => conversation.take_printed_with_earlier(work),
+        };
         match misfit {
             Misfit::WrongAnswer => Ok(attempt(reply.outcome, reply.counters, printed)),
             Misfit::Stray(detail) => {
@@ -241,6 +257,25 @@ impl Lines {
         conversation.process.allow(self.driver.history.time_to_exit());
         conversation.process.finish(&[])?;
         Ok(conversation.last_lines().take(MOST_LINES).collect())
+    }
+
+    /// For a process that came to its end between two questions.
+    fn note_end_after(
+        &self,
+        conversation: Conversation,
+        end: &End,
+        earlier: Instance,
+        work: &mut Work,
+    ) -> Result<()> {
+        let (outcome, printed) = self.no_answer(conversation, end, work)?;
+        let kind = if matches!(end, End::Limit(_)) {
+            IncidentKind::StoppedAfterAnswer
+        } else {
+            IncidentKind::EndedEarly
+        };
+        let detail = format!("read no more input after its answer to {earlier}: {outcome}");
+        work.incidents.push(Incident::new(kind, earlier, &detail).showing(printed));
+        Ok(())
     }
 
     /// The outcome of a question that got no line, and what was printed instead. The process is over.
