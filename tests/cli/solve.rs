@@ -83,7 +83,13 @@ fn bad_input_names_its_cause() {
 fn list_shows_the_algorithms_and_the_cache() {
     let sandbox = Sandbox::new();
     sandbox.run(0, "list").has("bfs-cantor").has("uva10181").has("cache: none");
-    sandbox.write("other/v1-x.pdb", [0; 2048]);
-    sandbox.run(0, "list --cache-dir other").has("v1-x.pdb  2.0 KiB");
+    sandbox.write("other/v1-4x4-00ff-ff00.pdb", [0; 2048]);
+    sandbox.write("other/my-program.pdb", [0; 2048]);
+    let output = sandbox.run(0, "list --cache-dir other");
+    assert!(
+        output.stdout.ends_with("other: 2.0 KiB\n  v1-4x4-00ff-ff00.pdb  2.0 KiB\n"),
+        "{}",
+        output.stdout
+    );
     sandbox.run(0, "completions bash").has("--max-slowdown");
 }

@@ -1,6 +1,7 @@
 //! Large tables on disk. A file is the table's bytes, then a checksum that also covers its name.
 //!
-//! It is read whole, so nothing that happens to it later can reach a search.
+//! It is read whole, so nothing that happens to it later can reach a search. The folder may be one that holds
+//! the user's own files, so tilebench knows its own by their names, and touches no others.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -12,12 +13,14 @@ use xxhash_rust::xxh3::Xxh3;
 use super::table::Pattern;
 use crate::disk;
 use crate::progress::Progress;
+use crate::puzzle::Size;
 use crate::search::kernel::memory::zeroed;
 
 pub const CACHE_VARIABLE: &str = "TILEBENCH_CACHE";
 /// Raise this when the layout or the meaning of a table changes.
 const VERSION: u32 = 2;
-const EXTENSION: &str = "pdb";
+/// Whoever builds a table holds a lock on this file.
+const LOCK_FILE: &str = "tilebench.lock";
 
 pub struct Cache {
     pub folder: PathBuf,
@@ -35,19 +38,21 @@ impl Cache {
         Ok(Self { folder: folder.context("this user has no cache folder: give one with --cache-dir")? })
     }
 
-    fn entries(&self, extension: &str) -> impl Iterator<Item = fs::DirEntry> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        entries.filter(move |entry| entry.path().extension().is_some_and(|end| end == extension))
+    /// The tables, in the order of their names.
+    pub fn files(&self) -> Vec<CachedFile> {
+        self.files_named(is_table)
     }
 
-    pub fn files(&self) -> Vec<CachedFile> {
-        let describe = |entry: fs::DirEntry| {
-            Some(CachedFile {
-                name: entry.file_name().display().to_string(),
-                bytes: entry.metadata().ok()?.len(),
-            })
-        };
-        let mut files: Vec<_> = self.entries(EXTENSION).filter_map(describe).collect();
+    fn files_named(&self, is_wanted: fn(&str) -> bool) -> Vec<CachedFile> {
+        let Ok(entries) = fs::read_dir(&self.folder) else { return Vec::new() };
+        let mut files = Vec::new();
+        for entry in entries.flatten() {
+            if let (Ok(name), Ok(metadata)) = (entry.file_name().into_string(), entry.metadata())
+                && is_wanted(&name)
+            {
+                files.push(CachedFile { name, bytes: metadata.len() });
+            }
+        }
         files.sort_by(|a, b| a.name.cmp(&b.name));
         files
     }
@@ -70,12 +75,10 @@ impl Cache {
         }
         // A second process waits here, and then finds the table that the first has built. Where the
         // file system has no locks both build it, and either file will do.
-        let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join("lock")));
-        let lock = lock.with_context(cannot)?;
+        let lock = self.open_lock_file().with_context(cannot)?;
         progress.begin("waiting for another process to build a table", 0);
         if lock.lock().is_ok() {
-            // Left by a process that was killed.
-            self.entries(disk::PARTIAL).for_each(|entry| drop(fs::remove_file(entry.path())));
+            self.remove_partial_tables();
         }
         load(&path, &name, bytes).or_else(|_| {
             let table = build()?;
@@ -86,10 +89,40 @@ impl Cache {
             write.with_context(cannot).map(|()| table)
         })
     }
+
+    fn open_lock_file(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        File::options().write(true).create(true).truncate(false).open(self.folder.join(LOCK_FILE))
+    }
+
+    /// Removes what a killed process has left. Only the holder of the lock knows that nobody is still writing.
+    fn remove_partial_tables(&self) {
+        for file in self.files_named(is_partial_table) {
+            let _ = fs::remove_file(self.folder.join(file.name));
+        }
+    }
 }
 
+/// Such as `v2-4x4-00ff-ff00.pdb`: the version, the size, the group's homes and the blank's region.
 fn name(Pattern { size, homes, blank_region }: Pattern) -> String {
-    format!("v{VERSION}-{size}-{homes:04x}-{blank_region:04x}.{EXTENSION}")
+    format!("v{VERSION}-{size}-{homes:04x}-{blank_region:04x}.pdb")
+}
+
+/// Whether a name is one that [`name`] gives, in this version or another.
+fn is_table(name: &str) -> bool {
+    let Some(fields) = name.strip_prefix('v').and_then(|rest| rest.strip_suffix(".pdb")) else {
+        return false;
+    };
+    let [version, size, homes, region] = fields.split('-').collect::<Vec<_>>()[..] else { return false };
+    let is_cells = |hex| u32::from_str_radix(hex, 16).is_ok();
+    version.parse::<u32>().is_ok() && size.parse::<Size>().is_ok() && is_cells(homes) && is_cells(region)
+}
+
+/// Whether a name is `.{table}.{random}.partial`, under which [`disk::replace`] writes a table.
+fn is_partial_table(name: &str) -> bool {
+    let Some(unhidden) = name.strip_prefix('.') else { return false };
+    let [extension, _random, table] = unhidden.rsplitn(3, '.').collect::<Vec<_>>()[..] else { return false };
+    extension == disk::PARTIAL && is_table(table)
 }
 
 fn checksum(name: &str, table: &[u8]) -> [u8; 16] {
@@ -113,7 +146,6 @@ mod tests {
     use super::super::Shelf;
     use super::*;
     use crate::progress::Silent;
-    use crate::puzzle::Size;
 
     fn get(folder: &Path, homes: u32, progress: &dyn Progress) -> Box<[u8]> {
         let mut shelf = Shelf::with_cache(Cache { folder: folder.into() });
@@ -137,6 +169,22 @@ mod tests {
             assert_eq!(get(&cache.folder, 0b11110, &Silent), table);
             assert_eq!(fs::read(&path).unwrap(), whole);
         }
+    }
+
+    #[test]
+    fn only_its_own_files_are_listed_or_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let users = ["lock", "thesis.pdf.partial", ".thesis.pdf.a1B2c3.partial", "solver.pdb", "v1-x.pdb"];
+        let left_by_a_kill = ".v2-3x3-001e-0001.pdb.a1B2c3.partial";
+        for name in users.into_iter().chain([left_by_a_kill]) {
+            fs::write(folder.path().join(name), "data").unwrap();
+        }
+        get(folder.path(), 0b11110, &Silent);
+        for name in users {
+            assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"data", "{name}");
+        }
+        assert!(!folder.path().join(left_by_a_kill).exists());
+        assert_eq!(Cache { folder: folder.path().into() }.files().len(), 1);
     }
 
     #[test]
