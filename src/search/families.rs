@@ -36,7 +36,7 @@ pub fn idastar(name: &str, usual: NamedHeuristic) -> Algorithm {
         let promise = if order == Move::ALL { Promise::Smallest } else { Promise::Shortest };
         let prune = options.get("prune", "off".to_owned())?;
         ensure!(prune == "off" || prune == "on", "`prune` must be off or on");
-        let search = Informed::IdaStar { order, prunes: prune == "on", is_proved: heuristic.is_proved };
+        let search = Informed::IdaStar { order, prunes: prune == "on" };
         Ok(Algorithm::informed(search, heuristic, promise))
     })
 }

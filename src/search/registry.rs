@@ -107,7 +107,7 @@ impl Registry {
         };
         let on_request = vec![
             blind("ucs", Informed::AStar).about("Uniform-cost search: A* without a heuristic"),
-            blind("ids", Informed::IdaStar { order: Move::ALL, prunes: false, is_proved: true })
+            blind("ids", Informed::IdaStar { order: Move::ALL, prunes: false })
                 .about("Iterative deepening: IDA* without a heuristic")
                 .default_for(|size| size.cells() <= 9),
             bae("bae", h("manhattan")).about("Bidirectional A* with the error term (BAE*, DIBBS)"),

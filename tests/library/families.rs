@@ -104,6 +104,28 @@ fn the_informed_families_keep_theirs_on_the_fifteen_puzzle() {
     }
 }
 
+/// Neither heuristic is 0 at the goal, and the second leaves IDA* a bound far above the path's length.
+#[test]
+fn idastar_stops_at_the_goal_however_much_its_heuristic_overestimates() {
+    struct Plus<const MORE: u8>(Manhattan);
+    impl<const MORE: u8> Heuristic for Plus<MORE> {
+        const CONSISTENT: bool = true;
+
+        fn new(goal: Board) -> Self {
+            Self(Manhattan::new(goal))
+        }
+
+        fn estimate(&self, board: Board) -> u8 {
+            self.0.estimate(board) + MORE
+        }
+    }
+    // Adding the same even number to every estimate and bound changes no path.
+    let instances = internals::uniform("2x4".parse().unwrap(), 7, 300).unwrap();
+    let best = solve(registry().get("table").unwrap(), &instances);
+    assert_eq!(solve(&Algorithm::idastar::<Plus<2>>("plus-2"), &instances), best);
+    assert_eq!(solve(&Algorithm::idastar::<Plus<40>>("plus-40"), &instances), best);
+}
+
 #[test]
 fn options_decide_the_promise() {
     for (name, promise) in [

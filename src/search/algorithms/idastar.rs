@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::{Instance, Path};
+use crate::puzzle::{Instance, MAX_CELLS, Path, Size};
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::level::{Level, Levels};
 use crate::search::kernel::team;
@@ -24,29 +24,29 @@ const BRANCHES_PER_THREAD: usize = 200;
 
 pub struct IdaStar<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
-    /// Whether the heuristic is known to be admissible.
-    is_proved: bool,
+    distances: Distances,
     tree: Tree<W>,
     levels: Levels<W, H::State>,
 }
 
 impl<W: Word, H: Incremental> IdaStar<W, H> {
-    pub fn new(tree: Tree<W>, heuristics: Arc<PerGoal<H>>, is_proved: bool) -> Self {
-        Self { heuristics, is_proved, tree, levels: Levels::default() }
+    pub fn new(tree: Tree<W>, heuristics: Arc<PerGoal<H>>) -> Self {
+        Self { heuristics, distances: Distances::new(tree.steps.size), tree, levels: Levels::default() }
     }
 }
 
 impl<W: Word, H: Incremental> Search for IdaStar<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
-        let Self { heuristics, is_proved, tree, levels } = self;
+        let Self { heuristics, distances, tree, levels } = self;
         let (start, goal) = (instance.start(), instance.goal());
         let heuristic = heuristics.get(goal);
         let mut root = tree.root(start, heuristic.begin(start));
 
-        // Every move changes the colour of the blank's cell, so all paths to the goal have one parity.
+        // Every move changes the Manhattan distance by one, so every path to the goal has its parity.
+        let manhattan = distances.manhattan(instance);
         let h = usize::from(heuristic.value(&mut root.state)).max(1);
-        let bound = h + (h + goal.size().distance(start.blank(), goal.blank())) % 2;
-        let mut iteration = Iteration { goal: W::of(goal), bound, heuristic, is_proved: *is_proved, tree };
+        let bound = h + (h + manhattan) % 2;
+        let mut iteration = Iteration { goal: W::of(goal), bound, manhattan, heuristic, tree };
         loop {
             meter.deepen(iteration.bound)?;
             meter.store(iteration.bound + 1);
@@ -62,11 +62,33 @@ impl<W: Word, H: Incremental> Search for IdaStar<W, H> {
     }
 }
 
+/// The moves between any two cells.
+struct Distances([[u8; MAX_CELLS]; MAX_CELLS]);
+
+impl Distances {
+    fn new(size: Size) -> Self {
+        Self(std::array::from_fn(|from| std::array::from_fn(|to| size.distance(from, to) as u8)))
+    }
+
+    /// The Manhattan distance of a canonical instance.
+    fn manhattan(&self, instance: Instance) -> usize {
+        let (mut sum, goals_blank) = (0, instance.goal().blank());
+        for (tile, distances) in instance.start().tiles().map(usize::from).zip(&self.0) {
+            if tile != 0 {
+                let home = if tile <= goals_blank { tile - 1 } else { tile };
+                sum += usize::from(distances[home]);
+            }
+        }
+        sum
+    }
+}
+
 struct Iteration<'a, W, H> {
     goal: W,
     bound: usize,
+    /// The start's Manhattan distance.
+    manhattan: usize,
     heuristic: &'a H,
-    is_proved: bool,
     tree: &'a Tree<W>,
 }
 
@@ -97,8 +119,9 @@ impl<W: Word, H: Incremental> Iteration<'_, W, H> {
     ) -> Result<Option<usize>, Limit> {
         let (next, deeper) = deeper.split_first_mut().expect("there is a level for every depth");
         let (most_h, mut moves) = (self.bound - g, level.moves());
-        // Only a heuristic that overestimates lets the goal come up before the bound.
-        let may_be_goal = most_h == 0 || (!self.is_proved && most_h.is_multiple_of(2));
+        // A heuristic that overestimates lets the goal come up before the bound. But it cannot come up before
+        // the start's Manhattan distance, and that spares most boards the test.
+        let may_be_goal = g >= self.manhattan && most_h.is_multiple_of(2);
         while let Some(batch) = moves.next_batch(meter)? {
             // The bound test: g + h <= bound.
             let within_bound = next.make(self.tree, self.heuristic, level, batch, most_h);

@@ -32,7 +32,7 @@ use crate::puzzle::{Move, SMALL_CELLS, Size};
 pub enum Informed {
     AStar,
     BestFirst(Priority),
-    IdaStar { order: [Move; 4], prunes: bool, is_proved: bool },
+    IdaStar { order: [Move; 4], prunes: bool },
     Bae,
     Beam { width: usize },
 }
@@ -49,10 +49,10 @@ impl Informed {
         with_word!(const { H::MOST_CELLS > SMALL_CELLS } && size.is_large(), W => match self {
             Self::AStar => canonical(move || AStar::<W, H>::new(size, h())),
             Self::BestFirst(priority) => canonical(move || BestFirst::<W, H>::new(size, h(), priority)),
-            Self::IdaStar { order, prunes, is_proved } => {
+            Self::IdaStar { order, prunes } => {
                 let pruning = prunes.then(|| Arc::new(Automaton::new::<W>(size, order)));
                 let tree = move || Tree::<W> { steps: Steps::in_order(size, order), pruning: pruning.clone() };
-                canonical(move || IdaStar::new(tree(), h(), is_proved))
+                canonical(move || IdaStar::new(tree(), h()))
             }
             Self::Bae => canonical(move || Bae::<W, H>::new(size, h())),
             Self::Beam { width } => canonical(move || Beam::<W, H>::new(size, h(), width)),
