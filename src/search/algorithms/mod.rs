@@ -1,27 +1,18 @@
 //! The searches, one a file. Each begins with the argument for why its path keeps its promise.
 
-mod astar;
-mod bae;
-mod beam;
 pub mod best_first;
 pub mod bfs;
 pub mod bidirectional;
 pub mod dfs;
-mod idastar;
+pub mod idastar;
 pub mod table;
 
 use std::sync::Arc;
 
-use astar::AStar;
-use bae::Bae;
-use beam::Beam;
-use best_first::{BestFirst, Priority};
-use idastar::IdaStar;
+use best_first::{AStar, Bae, Beam, BestFirst, Priority};
+use idastar::{IdaStar, Tree};
 
 use super::heuristic::Incremental;
-use super::kernel::pruning::Automaton;
-use super::kernel::step::Steps;
-use super::kernel::tree::Tree;
 use super::kernel::word::with_word;
 use super::solver::{MakeSolver, canonical};
 use super::{Goals, PerGoal};
@@ -50,9 +41,8 @@ impl Informed {
             Self::AStar => canonical(move || AStar::<W, H>::new(size, h())),
             Self::BestFirst(priority) => canonical(move || BestFirst::<W, H>::new(size, h(), priority)),
             Self::IdaStar { order, prunes } => {
-                let pruning = prunes.then(|| Arc::new(Automaton::new::<W>(size, order)));
-                let tree = move || Tree::<W> { steps: Steps::in_order(size, order), pruning: pruning.clone() };
-                canonical(move || IdaStar::new(tree(), h()))
+                let tree = Tree::<W>::new(size, order, prunes);
+                canonical(move || IdaStar::new(tree.clone(), h()))
             }
             Self::Bae => canonical(move || Bae::<W, H>::new(size, h())),
             Self::Beam { width } => canonical(move || Beam::<W, H>::new(size, h(), width)),

@@ -3,7 +3,7 @@
 //! A board has up to four moves, and a loop over them would end unpredictably. Listing the moves
 //! takes no branch, and leaves one long loop to make them in.
 
-use super::step::Step;
+use super::step::{Offer, Step};
 
 /// The bits above this number exactly the boards of a batch, so that no index needs a check.
 const BOARD_SHIFT: u32 = u16::BITS - MoveList::MOST_BOARDS.ilog2();
@@ -21,23 +21,6 @@ impl Listed {
     #[inline(always)]
     pub fn step(self) -> Step {
         Step::from_index(self.0.into())
-    }
-}
-
-/// The steps to try from a board, in order.
-#[derive(Clone, Copy, Default)]
-pub struct Offer {
-    /// Sixteen bits each, as a list holds them.
-    pub listed: u64,
-    pub count: u8,
-}
-
-impl Offer {
-    pub fn of(steps: impl Iterator<Item = Step>) -> Self {
-        steps.fold(Self::default(), |Self { listed, count }, step| Self {
-            listed: listed | (step.index() as u64) << (16 * count),
-            count: count + 1,
-        })
     }
 }
 

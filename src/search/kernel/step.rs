@@ -1,6 +1,5 @@
 //! Moves as the searches make them: tied to a cell, and never straight back.
 
-use super::move_list::Offer;
 use super::word::Word;
 use crate::puzzle::{MAX_CELLS, Move, Size};
 
@@ -59,6 +58,23 @@ impl Step {
     }
 }
 
+/// The steps to try from a board, in order.
+#[derive(Clone, Copy, Default)]
+pub struct Offer {
+    /// Sixteen bits each, as a list holds them.
+    pub listed: u64,
+    pub count: u8,
+}
+
+impl Offer {
+    pub fn of(steps: impl Iterator<Item = Step>) -> Self {
+        steps.fold(Self::default(), |Self { listed, count }, step| Self {
+            listed: listed | (step.index() as u64) << (16 * count),
+            count: count + 1,
+        })
+    }
+}
+
 /// What a step does, and what may follow it.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -100,6 +116,7 @@ impl<W: Word> StepRule<W> {
 }
 
 /// The rule for every step on one size.
+#[derive(Clone)]
 pub struct Steps<W> {
     pub size: Size,
     /// One for every byte, so that no index needs checking.

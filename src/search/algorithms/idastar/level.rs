@@ -3,15 +3,15 @@
 //! Whether a board is to be expanded then becomes a filter instead of a branch that the processor guesses
 //! wrong, and the table look-ups of a batch wait on memory together.
 
-use super::memory::Buffer;
-use super::move_list::{Listed, MoveList, Offer};
 use super::pruning::Link;
 use super::sieve::{Candidate, Sieve};
-use super::step::Steps;
 use super::tree::{Branch, Tree};
-use super::word::Word;
 use crate::puzzle::Move;
 use crate::search::heuristic::{Incremental, Slide};
+use crate::search::kernel::memory::Buffer;
+use crate::search::kernel::move_list::{Listed, MoveList};
+use crate::search::kernel::step::{Offer, Steps};
+use crate::search::kernel::word::Word;
 use crate::search::{Limit, Meter};
 
 const BATCH: usize = MoveList::MOST_BOARDS;

@@ -1,6 +1,6 @@
 //! The boards of a batch that have passed every test so far.
 
-use super::move_list::{Listed, MoveList};
+use crate::search::kernel::move_list::{Listed, MoveList};
 
 const BATCH: usize = MoveList::MOST_BOARDS;
 

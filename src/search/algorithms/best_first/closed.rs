@@ -4,11 +4,11 @@
 //! memory for every board. So once the table is large, a Bloom filter that fits the cache answers for
 //! most new boards, and they enter the table a little later, when their slots have been fetched.
 
-use super::board_map::BoardMap;
-use super::memory::{prefetch, zeroed};
 use super::node::Node;
-use super::step::Steps;
-use super::word::Word;
+use crate::search::kernel::board_map::BoardMap;
+use crate::search::kernel::memory::{prefetch, zeroed};
+use crate::search::kernel::step::Steps;
+use crate::search::kernel::word::Word;
 use crate::search::{Limit, Meter};
 
 /// The filter is used with tables that have room for this many boards.

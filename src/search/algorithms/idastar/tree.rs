@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::move_list::{MoveList, Offer};
 use super::pruning::{Automaton, Link};
-use super::step::{Step, Steps};
-use super::word::Word;
-use crate::puzzle::{Board, Path};
+use crate::puzzle::{Board, Move, Path, Size};
 use crate::search::Meter;
 use crate::search::heuristic::{Incremental, Slide};
+use crate::search::kernel::move_list::MoveList;
+use crate::search::kernel::step::{Offer, Step, Steps};
+use crate::search::kernel::word::Word;
 
+#[derive(Clone)]
 pub struct Tree<W> {
     pub steps: Steps<W>,
     pub pruning: Option<Arc<Automaton>>,
@@ -26,6 +27,12 @@ pub struct Branch<W, S> {
 }
 
 impl<W: Word> Tree<W> {
+    /// The tree whose moves are tried in `order`.
+    pub fn new(size: Size, order: [Move; 4], prunes: bool) -> Self {
+        let pruning = prunes.then(|| Arc::new(Automaton::new::<W>(size, order)));
+        Self { steps: Steps::in_order(size, order), pruning }
+    }
+
     pub fn root<S>(&self, start: Board, state: S) -> Branch<W, S> {
         let link = self.pruning.as_ref().map(|pruning| pruning.start(start.blank())).unwrap_or_default();
         let offer = self.offer(Step::start(start.blank()), link);

@@ -5,11 +5,11 @@
 //! aside, still in order, for the next sweep.
 
 use super::closed::Closed;
-use super::memory::Buffer;
 use super::node::{Node, Parent};
-use super::step::Steps;
-use super::word::Word;
 use crate::search::heuristic::Incremental;
+use crate::search::kernel::memory::Buffer;
+use crate::search::kernel::step::Steps;
+use crate::search::kernel::word::Word;
 use crate::search::{Limit, Meter};
 
 /// How far down the stack boards are fetched from the closed list, ahead of their turn.

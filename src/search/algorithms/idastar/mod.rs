@@ -8,13 +8,23 @@
 //! sees its boards in dictionary order, so it finds the same path, and it counts the same boards.
 //! Pruning takes only such paths out of the [`Tree`] as are never the first, so the path stays the same too.
 
+mod distances;
+mod level;
+mod pruning;
+mod sieve;
+mod tree;
+mod trie;
+
 use std::sync::Arc;
 
-use crate::puzzle::{Instance, MAX_CELLS, Path, Size};
+use distances::Distances;
+use level::{Level, Levels};
+use tree::Branch;
+pub use tree::Tree;
+
+use crate::puzzle::{Instance, Path};
 use crate::search::heuristic::Incremental;
-use crate::search::kernel::level::{Level, Levels};
 use crate::search::kernel::team;
-use crate::search::kernel::tree::{Branch, Tree};
 use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
@@ -59,27 +69,6 @@ impl<W: Word, H: Incremental> Search for IdaStar<W, H> {
             }
             iteration.bound += 2;
         }
-    }
-}
-
-/// The moves between any two cells.
-struct Distances([[u8; MAX_CELLS]; MAX_CELLS]);
-
-impl Distances {
-    fn new(size: Size) -> Self {
-        Self(std::array::from_fn(|from| std::array::from_fn(|to| size.distance(from, to) as u8)))
-    }
-
-    /// The Manhattan distance of a canonical instance.
-    fn manhattan(&self, instance: Instance) -> usize {
-        let (mut sum, goals_blank) = (0, instance.goal().blank());
-        for (tile, distances) in instance.start().tiles().map(usize::from).zip(&self.0) {
-            if tile != 0 {
-                let home = if tile <= goals_blank { tile - 1 } else { tile };
-                sum += usize::from(distances[home]);
-            }
-        }
-        sum
     }
 }
 

@@ -8,11 +8,11 @@
 
 use std::sync::Arc;
 
+use super::closed::Reopening;
+use super::node::{Node, Trail};
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::buckets::{Buckets, Rank};
-use crate::search::kernel::closed::Reopening;
-use crate::search::kernel::node::{Node, Trail};
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
 use crate::search::solver::Search;

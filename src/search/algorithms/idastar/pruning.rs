@@ -6,14 +6,13 @@
 
 use rayon::prelude::*;
 
-use super::memory::prefetch_at;
-use super::move_list::Offer;
-use super::queue::{Queue, Visit};
-use super::step::{Step, Steps};
 use super::trie::{FORBIDDEN, Trie};
-use super::visited::{HashedSet, Visited};
-use super::word::Word;
 use crate::puzzle::{Board, Move, Path, Size};
+use crate::search::kernel::memory::prefetch_at;
+use crate::search::kernel::queue::{Queue, Visit};
+use crate::search::kernel::step::{Offer, Step, Steps};
+use crate::search::kernel::visited::{HashedSet, Visited};
+use crate::search::kernel::word::Word;
 
 /// A state of the automaton: its number, below that the number of its offer, and in the lowest three bits how many
 /// steps that has.

@@ -1,10 +1,10 @@
 //! The nodes of a best-first search, and the way back from them to the start.
 
-use super::memory::Buffer;
-use super::step::{Step, Steps};
-use super::word::Word;
 use crate::puzzle::{Board, Move, Path};
 use crate::search::heuristic::{Incremental, Slide};
+use crate::search::kernel::memory::Buffer;
+use crate::search::kernel::step::{Step, Steps};
+use crate::search::kernel::word::Word;
 use crate::search::{Limit, Meter};
 
 #[derive(Clone, Copy)]

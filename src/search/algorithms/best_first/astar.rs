@@ -7,12 +7,12 @@
 
 use std::sync::Arc;
 
+use super::closed::Closed;
+use super::node::{Node, Trail};
+use super::sweep::OpenStack;
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::heuristic::Incremental;
-use crate::search::kernel::closed::Closed;
-use crate::search::kernel::node::{Node, Trail};
 use crate::search::kernel::step::Steps;
-use crate::search::kernel::sweep::OpenStack;
 use crate::search::kernel::word::Word;
 use crate::search::solver::Search;
 use crate::search::{Limit, Meter, PerGoal};
