@@ -235,7 +235,9 @@ impl Algorithm {
     pub fn session(&self, instances: &[Instance]) -> Result<Session> {
         let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()));
         ensure!(goals.len() == 1, "a session needs instances of exactly one size");
-        Ok(self.prepare(goals[0], &Setup::default())?.session(Arc::<Budget>::default()))
+        Ok(self
+            .prepare(goals[0], &Setup::default())?
+            .session(Budget::new(Default::default(), Default::default())))
     }
 
     pub(crate) fn prepare(&self, goals: Goals, setup: &Setup) -> Result<Prepared> {

@@ -2,7 +2,6 @@
 
 mod algorithm;
 mod algorithms;
-mod budget;
 mod census;
 pub mod families;
 mod fastest;
@@ -17,10 +16,9 @@ mod solver;
 
 pub use algorithm::{Algorithm, Pace};
 pub use algorithms::table::{Table, has_table};
-pub use budget::{Budget, Limits, StopFlag};
 pub use census::Census;
 pub use fastest::{STRONGEST, fastest, fastest_for_many, prepare_builtin, steady};
-pub use meter::{Counters, Limit, Meter};
+pub use meter::{Budget, Counters, Limit, Limits, Meter, StopFlag};
 pub use options::Options;
 pub use registry::Registry;
 pub use session::{Prepared, Session};

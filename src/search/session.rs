@@ -49,12 +49,12 @@ impl Session {
         let mut solver = self.solver.take().expect("it was just made");
         self.is_warm = false;
         let answer = solver.solve(instance, &mut self.meter);
-        if answer.is_ok() && !self.meter.holds_too_much() {
+        if answer.is_ok() && self.meter.memory.may_keep() {
             self.is_warm = true;
             self.solver = Some(solver);
         } else {
             drop(solver);
-            self.meter.release_all();
+            self.meter.memory.release_all();
         }
         answer
     }
@@ -68,9 +68,14 @@ impl Session {
     #[inline]
     pub(crate) fn get_ready(&mut self) {
         if self.solver.is_none() {
-            self.meter.release_all();
+            self.meter.memory.release_all();
             self.solver = Some((self.prepared.make)());
         }
+    }
+
+    /// The length that the last solve showed no path to be shorter than. IDA* and A* show one even if a limit stops them.
+    pub fn lower_bound(&self) -> Option<usize> {
+        self.meter.bound()
     }
 
     /// The work of the last solve.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dataset::{Cases, Random};
 use crate::puzzle::{Answer, Board, Instance, Size};
-use crate::search::{Budget, Goals, Limits, Setup, StopFlag, steady};
+use crate::search::{Budget, Goals, Setup, steady};
 
 /// Whole layers around each goal are taken until there are this many boards.
 const NEAR: usize = 20_000;
@@ -38,8 +38,7 @@ impl Specimens {
         let goals: Vec<_> = Goals::all(size).iter().collect();
         let solver = steady(Goals::all(size), setup)?;
         setup.progress.begin("finding shortest paths", goals.len() as u64 * EACH);
-        let budget =
-            Budget::new(Limits { nodes: Some(MOST_NODES), ..Limits::default() }, StopFlag::default());
+        let budget = Budget::of_nodes(MOST_NODES);
         let on_paths =
             goals.par_iter().flat_map(|&goal| (0..EACH).into_par_iter().map(move |round| (goal, round)));
         let on_paths = on_paths.flat_map_iter(|(goal, round)| {

@@ -89,7 +89,7 @@ fn search(prepared: Prepared, instance: Instance, limits: Limits, context: &Cont
     console.begin(&ready.prepared.name, 0);
     let answer = watch(&budget, console, advice, || ready.solve(&mut session, instance));
     console.end_task();
-    let bound = budget.gauge.bound();
+    let bound = session.lower_bound();
     if !has_table(instance.size()) && session.counters().expanded > 0 {
         let (status, time) =
             (status(bound, session.counters().expanded), time(started.elapsed().as_nanos() as f64));

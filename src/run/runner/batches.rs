@@ -34,7 +34,7 @@ impl Batches {
 
 impl Runner for Batches {
     fn admits(&self, instance: Instance) -> bool {
-        let is_too_deep = |gauges: &PerThread<Session>| gauges.get().solve(instance) == Err(Limit::GaveUp);
+        let is_too_deep = |gauges: &PerThread<Session>| gauges.get().solve(instance) == Err(Limit::Length);
         self.format.allows(instance) && !self.depth_gauges.as_ref().is_some_and(is_too_deep)
     }
 

@@ -88,7 +88,8 @@ impl<W: Word> Queue<W> {
     /// The two are apart so that the caller can start to fetch what it will look the successors up in.
     #[inline(always)]
     pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Reached<W>], Limit> {
-        let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
+        let boards =
+            meter.expansions_allowed()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
         self.moves

@@ -45,7 +45,7 @@ impl<W: Word, H: Incremental> Search for AStar<W, H> {
         loop {
             // The open boards with the least `f`, smallest path first.
             let mut best = open.sweep(heuristic, meter)?;
-            meter.deepen(best.f as usize)?;
+            meter.raise_bound(best.f as usize)?;
             while let Some(node) = best.pop(closed, meter)? {
                 if node.tiles == goal {
                     meter.store(open.len() + trail.len());

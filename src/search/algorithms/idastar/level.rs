@@ -178,6 +178,6 @@ impl<'a> Waiting<'a> {
             few @ ..=BATCH => few,
             many => BATCH.min(many / 2),
         };
-        Ok(self.0.split_off(..even_share.min(meter.allowance()?)))
+        Ok(self.0.split_off(..even_share.min(meter.expansions_allowed()?)))
     }
 }

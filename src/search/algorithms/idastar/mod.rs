@@ -58,7 +58,7 @@ impl<W: Word, H: Incremental> Search for IdaStar<W, H> {
         let bound = h + (h + manhattan) % 2;
         let mut iteration = Iteration { goal: W::of(goal), bound, manhattan, heuristic, tree };
         loop {
-            meter.deepen(iteration.bound)?;
+            meter.raise_bound(iteration.bound)?;
             meter.store(iteration.bound + 1);
             let found = match meter.threads() {
                 1 => iteration.search(&root, levels, meter)?,

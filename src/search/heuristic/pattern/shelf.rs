@@ -12,7 +12,7 @@ use super::layout::TableLayout;
 use super::table::{Entries, Pattern, PatternTable};
 use crate::progress::Progress;
 use crate::puzzle::{Size, factorial};
-use crate::search::{Budget, Limits, StopFlag};
+use crate::search::meter::MemoryPool;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -63,7 +63,7 @@ impl Shelf {
 }
 
 fn check_memory(purpose: &str, bytes: usize) -> Result<()> {
-    let has_room = Budget::new(Limits::default(), StopFlag::default()).has_room_for(bytes as u64);
+    let has_room = MemoryPool::shared_among(1).can_hold(bytes as u64);
     ensure!(
         has_room,
         "{purpose} a pattern database takes {}, and there is not that much memory",
