@@ -14,13 +14,15 @@ use crate::progress::Silent;
 use crate::puzzle::{Board, Instance, Size};
 use crate::report::Paired;
 use crate::run::Entrant;
-use crate::search::heuristic::pattern::{self, PatternDatabases, Shelf};
+use crate::search::heuristic::Incremental;
 pub use crate::search::heuristic::pattern::{Adjacency, Cells, Mirror, members};
-use crate::search::heuristic::{Incremental, NamedHeuristic};
+use crate::search::heuristic::pattern::{PatternDatabases, TableStore, TwoPartitions};
 use crate::search::kernel::ranks::RankTable;
 use crate::search::kernel::visited::{CantorSet, HashedSet, OrderedSet, Visited};
 use crate::search::kernel::word::Word;
-use crate::search::{Algorithm, Budget, Goals, Limits, Meter, Registry, Session, Setup, StopFlag, families};
+use crate::search::{
+    Algorithm, Budget, Entry, Goals, Informed, Meter, NamedHeuristic, Registry, Session, Setup,
+};
 use crate::store::Folder;
 
 /// The instances of a dataset file.
@@ -100,12 +102,12 @@ pub fn run(algorithm: &Algorithm, out: &Path) -> Result<()> {
 
 /// Measures groups of tiles, each given by the cells of its homes. No table is built twice.
 #[derive(Default)]
-pub struct GroupTrials(Shelf);
+pub struct GroupTrials(TableStore);
 
 impl GroupTrials {
     /// One group's distance on each board.
     pub fn distances(&mut self, goal: Board, group: Cells, boards: &[Board]) -> Result<Vec<u8>> {
-        let table = PatternDatabases::of(goal, &[vec![group]], &mut self.0, &Silent)?;
+        let table = <PatternDatabases>::of(goal, &[vec![group]], &mut self.0, &Silent)?;
         Ok(boards.par_iter().map(|&board| table.value(&mut table.begin(board))).collect())
     }
 
@@ -117,11 +119,13 @@ impl GroupTrials {
         starts: &[Board],
         most: u64,
     ) -> Result<Vec<Option<u64>>> {
-        let tables = pattern::for_goals(Goals::of(goal), |_| Some(partitions.clone()), &mut self.0, &Silent)?;
-        let heuristic = NamedHeuristic::of_any_type("trial", move |_, _| Ok(tables.clone()));
-        let registry = Registry::builtin().with(families::idastar("trial", heuristic));
-        let prepared = registry.resolve("trial:prune=on")?.prepare(Goals::of(goal), &Setup::default())?;
-        let budget = Budget::new(Limits { nodes: Some(most), ..Limits::default() }, StopFlag::default());
+        let databases =
+            TwoPartitions::new(Goals::of(goal), |_| Some(partitions.clone()), &mut self.0, &Silent)?;
+        let heuristic = NamedHeuristic::databases(Entry::new("trial", ""), move |_, _| Ok(databases.clone()));
+        let trial = Algorithm::informed(Entry::new("trial", ""), Informed::idastar, heuristic);
+        let pruning = Registry::builtin().with(trial).resolve("trial:prune=on")?;
+        let (prepared, budget) =
+            (pruning.prepare(Goals::of(goal), &Setup::default())?, Budget::of_nodes(most));
         let solve = |session: &mut Session, &start| {
             session.solve(Instance::towards(goal, start)).ok().map(|_| session.counters().generated)
         };

@@ -58,7 +58,8 @@ pub use anyhow::Result;
 pub use cli::main;
 pub use dataset::{Workload, workloads};
 pub use puzzle::{
-    Answer, Board, BoardError, Instance, Move, NotAMove, NotAPromise, Path, Promise, Size, SizeError,
+    Answer, Board, BoardError, Instance, Move, NamedGoal, NotAMove, NotAPromise, Path, Promise, Size,
+    SizeError,
 };
 pub use search::heuristic::pattern::PatternDatabases;
 pub use search::heuristic::{Heuristic, Incremental, LinearConflicts, Manhattan, Misplaced, Slide};

@@ -1,13 +1,15 @@
+//! `list`: the algorithms, heuristics, promises, formats and cached tables.
+
 use anyhow::Result;
 use bytesize::ByteSize;
 
+use super::console::Console;
 use super::{Context, Exit};
-use crate::dataset::{FORMATS, LINES, printable};
+use crate::dataset::{FORMATS, Format, LINES, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
-use crate::search::heuristic::HeuristicFamily;
 use crate::search::heuristic::pattern::Cache;
-use crate::search::{Algorithm, Registry};
+use crate::search::{Algorithm, NamedHeuristic, Registry};
 
 const OPTIONS: &str = "
 Options follow a name, as in -a astar:h=conflict:w=1.5
@@ -28,37 +30,53 @@ legal     any that reaches the goal; the search may also give up
 ";
 
 pub fn execute(context: &Context) -> Result<Exit> {
-    let console = &context.console;
-    let registry = context.registry;
+    let (console, registry) = (&context.console, context.registry);
+    console.table(&algorithms(registry), usize::MAX)?;
+    for (name, is_for) in registry.extras() {
+        console.say(&format!("A default run adds {name} for these sizes: {}", sizes(is_for)))?;
+    }
+    console.say(OPTIONS)?;
+    console.table(&heuristics(registry), usize::MAX)?;
+    console.say(PROMISES)?;
+    console.table(&formats(), usize::MAX)?;
+    if let Ok(cache) = Cache::new(context.setup.cache.clone()) {
+        show_cache(&cache, console)?;
+    }
+    Ok(Exit::Success)
+}
+
+fn algorithms(registry: &Registry) -> Grid {
     let row = |algorithm: &Algorithm, runs_unasked: bool| {
         vec![
             algorithm.name().to_owned(),
-            printable(&algorithm.options).into_owned(),
+            printable(&algorithm.options()).into_owned(),
             algorithm.promise().to_string(),
             sizes(|size| algorithm.supports(size)),
             sizes(|size| runs_unasked && algorithm.is_default_for(size)),
-            printable(&algorithm.description).into_owned(),
+            printable(&algorithm.entry.description).into_owned(),
         ]
     };
-    let on_request = registry.on_request().iter().map(|algorithm| row(algorithm, false));
+    let on_request = registry.on_request().map(|algorithm| row(algorithm, false));
     let rows = registry.iter().map(|algorithm| row(algorithm, true)).chain(on_request);
-    let grid = Grid::new(["algorithm", "options", "promise", "sizes", "by default", "what it is"], rows);
-    console.table(&grid, usize::MAX)?;
-    for (name, is_needed) in Registry::ADDED_DEFAULTS {
-        console.say(&format!("A default run adds {name} for these sizes: {}", sizes(is_needed)))?;
-    }
-    console.say(OPTIONS)?;
+    Grid::new(["algorithm", "options", "promise", "sizes", "by default", "what it is"], rows)
+}
 
-    let heuristics =
-        registry.heuristics().iter().map(|HeuristicFamily { usual, options, description, .. }| {
-            let name = format!("{} {}", usual.name, printable(options));
-            let consistent = if usual.consistent { "yes" } else { "no" };
-            vec![name, consistent.to_owned(), sizes(|size| usual.suits(size)), (*description).to_owned()]
-        });
-    console.table(&Grid::new(["heuristic", "consistent", "sizes", "what it is"], heuristics), usize::MAX)?;
-    console.say(PROMISES)?;
+fn heuristics(registry: &Registry) -> Grid {
+    let row = |heuristic: &NamedHeuristic| {
+        vec![
+            format!("{} {}", heuristic.entry.name, printable(heuristic.options())),
+            if heuristic.is_consistent { "yes" } else { "no" }.to_owned(),
+            sizes(|size| heuristic.supports(size)),
+            printable(&heuristic.entry.description).into_owned(),
+        ]
+    };
+    Grid::new(["heuristic", "consistent", "sizes", "what it is"], registry.heuristics().iter().map(row))
+}
 
-    let judges = [LINES].iter().chain(&FORMATS).map(|format| {
+fn formats() -> Grid {
+    let row = |format: &Format| {
+        let size = if format.is_lines() { "any".to_owned() } else { format.size.to_string() };
+        let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
         let answer = match (format.promise, format.most_moves) {
             (Promise::Smallest, _) => "the smallest shortest path".to_owned(),
             (Promise::Legal, None) => "any legal path".to_owned(),
@@ -66,46 +84,40 @@ pub fn execute(context: &Context) -> Result<Exit> {
             _ if format.is_lines() => "any shortest path, a line at a time".to_owned(),
             _ => "the shortest length".to_owned(),
         };
-        let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
-        vec![
-            format.name.to_owned(),
-            if format.is_lines() { "any".to_owned() } else { format.size.to_string() },
-            goal,
-            answer,
-        ]
-    });
-    console.table(&Grid::new(["format", "size", "goal", "answer"], judges), usize::MAX)?;
-
-    if let Ok(cache) = Cache::new(context.setup.cache.clone()) {
-        let files = cache.files();
-        let total = if files.is_empty() {
-            "none".to_owned()
-        } else {
-            ByteSize(files.iter().map(|file| file.bytes).sum()).to_string()
-        };
-        console
-            .say(&format!("\ncached tables in {}: {total}", printable(&cache.folder.to_string_lossy())))?;
-        for file in files {
-            console.say(&format!("  {}  {}", printable(&file.name), ByteSize(file.bytes)))?;
-        }
-    }
-    Ok(Exit::Success)
+        vec![format.name.to_owned(), size, goal, answer]
+    };
+    Grid::new(["format", "size", "goal", "answer"], [LINES].iter().chain(&FORMATS).map(row))
 }
 
-/// A set of sizes, in few words.
+fn show_cache(cache: &Cache, console: &Console) -> Result<()> {
+    let files = cache.files();
+    let total = if files.is_empty() {
+        "none".to_owned()
+    } else {
+        ByteSize(files.iter().map(|file| file.bytes).sum()).to_string()
+    };
+    console.say(&format!("\ncached tables in {}: {total}", printable(&cache.folder.to_string_lossy())))?;
+    for file in files {
+        console.say(&format!("  {}  {}", file.name, ByteSize(file.bytes)))?;
+    }
+    Ok(())
+}
+
+/// A set of sizes in few words, such as `to 10 cells, 3x4, 4x3` or `from 14 cells`.
 fn sizes(has: impl Fn(Size) -> bool) -> String {
     let (members, others): (Vec<_>, Vec<_>) = Size::all().partition(|&size| has(size));
-    let whole_up_to = others.iter().map(|size| size.cells()).min().unwrap_or(usize::MAX);
-    let (small, rest): (Vec<_>, Vec<_>) = members.into_iter().partition(|size| size.cells() < whole_up_to);
-    let small = small.iter().map(|size| size.cells()).max().map(|cells| format!("to {cells} cells"));
-    let least = rest.iter().map(|size| size.cells()).min();
-    let rest = match least.filter(|&least| others.iter().all(|size| size.cells() < least)) {
-        Some(least) => vec![format!("from {least} cells")],
-        None => rest.iter().map(Size::to_string).collect(),
-    };
-    match small.into_iter().chain(rest).collect::<Vec<_>>() {
-        _ if others.is_empty() => "all".to_owned(),
-        parts if parts.is_empty() => "none".to_owned(),
-        parts => parts.join(", "),
+    let Some(first_gap) = others.iter().map(|size| size.cells()).min() else { return "all".to_owned() };
+    let (below_gap, beyond_gap): (Vec<_>, Vec<_>) =
+        members.into_iter().partition(|size| size.cells() < first_gap);
+    let mut parts = Vec::new();
+    if let Some(cells) = below_gap.iter().map(|size| size.cells()).max() {
+        parts.push(format!("to {cells} cells"));
     }
+    match beyond_gap.iter().map(|size| size.cells()).min() {
+        Some(cells) if others.iter().all(|size| size.cells() < cells) => {
+            parts.push(format!("from {cells} cells"));
+        }
+        _ => parts.extend(beyond_gap.iter().map(Size::to_string)),
+    }
+    if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
 }

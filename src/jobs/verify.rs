@@ -52,7 +52,7 @@ impl Verifier<'_> {
     pub fn verify(&self, algorithm: &Algorithm) -> Result<Verified> {
         let goals = Goals::all(self.size);
         let entrants = &[Entrant::algorithm(algorithm, &[goals], self.setup, &self.budget)?];
-        let (sample, renamed) = (self.sample(algorithm.pace), !algorithm.canonical);
+        let (sample, renamed) = (self.sample(algorithm.pace()), !algorithm.is_canonical());
         let mut verified = Verified { sample, renamed, ..Verified::default() };
         let planned: usize = (0..=self.cases.deepest()).map(|depth| self.count(depth, sample)).sum();
         let tries = 1 + usize::from(renamed);
@@ -71,7 +71,7 @@ impl Verifier<'_> {
     fn sample(&self, pace: Pace) -> Option<usize> {
         match (pace, self.size.cells()) {
             _ if self.full => None,
-            (Pace::Table, _) | (Pace::Quick, ..=9) | (Pace::Slow, ..=6) => None,
+            (Pace::Instant, _) | (Pace::Quick, ..=9) | (Pace::Slow, ..=6) => None,
             (Pace::Quick, _) => Some(50),
             (Pace::Slow, ..=9) => Some(20),
             (Pace::Slow, _) => Some(2),

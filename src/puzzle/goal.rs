@@ -1,20 +1,31 @@
+//! Goals by name, and goals as users write them.
+
 use std::str::FromStr;
 
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Board, BoardError, MAX_CELLS, Move, Size, notation};
+use super::{Board, BoardError, Instance, MAX_CELLS, Move, Size, notation};
 
-/// A goal that exists on every size.
+/// A goal that exists on every size. It is shown and parsed as `blank-last`, `blank-first` or `snail`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[non_exhaustive]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum NamedGoal {
+    /// The tiles in reading order and then the blank, as in `12345678X`.
     BlankLast,
+    /// The blank and then the tiles in reading order, as in `X12345678`.
     BlankFirst,
-    /// The tiles wind inwards, clockwise from the top left corner.
+    /// The tiles wind inwards, clockwise from the top left corner, as in `1238X4765`.
     Snail,
 }
 
 impl NamedGoal {
+    /// The instance that leads from `start` to this goal.
+    pub fn instance_from(self, start: Board) -> Instance {
+        Instance::towards(self.board(start.size()), start)
+    }
+
+    /// The goal on a size.
     #[inline]
     pub fn board(self, size: Size) -> Board {
         match self {

@@ -10,7 +10,7 @@ use crate::check::{Source, Witness};
 use crate::dataset::Format;
 use crate::program::Program;
 use crate::puzzle::Promise;
-use crate::search::{Algorithm, Budget, Goals, Pace, Setup};
+use crate::search::{Algorithm, Budget, Goals, Setup};
 
 pub struct Entrant {
     /// Its name and its promise.
@@ -28,7 +28,7 @@ impl Entrant {
         budget: &Arc<Budget>,
     ) -> Result<Self> {
         let (runner, preparation) = InProcess::new(algorithm, goals, setup, budget)?;
-        let is_table = algorithm.is_witness() && algorithm.pace == Pace::Table;
+        let is_table = algorithm.is_witness() && algorithm.is_table();
         let witness = if is_table { Witness::Table } else { Witness::Algorithm };
         let source = Source { witness, ..Source::solver(algorithm.name(), algorithm.promise()) };
         Ok(Self { source, runner: Box::new(runner), preparation })

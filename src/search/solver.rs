@@ -1,6 +1,8 @@
+//! What a solver is, and what the built-in ones do before they search.
+
 use std::sync::Arc;
 
-use super::{Limit, Meter};
+use super::meter::{Limit, Meter};
 use crate::puzzle::{Answer, Board, Instance, Path, Size};
 
 /// Anything that solves instances. Each thread gets a solver of its own.
@@ -27,6 +29,7 @@ pub trait Search: Send {
 /// How each thread makes its solver.
 pub type MakeSolver = Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>;
 
+/// Each thread makes a search by `make`, and gets it wrapped as a solver.
 pub fn canonical<S: Search + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> MakeSolver {
     Arc::new(move || Box::new(Canonical(make())))
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::sample::Known;
 use crate::puzzle::{Instance, Move};
-use crate::search::heuristic::Built;
+use crate::search::Built;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Audit {

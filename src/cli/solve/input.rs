@@ -10,7 +10,8 @@ use super::{Arguments, Ready, prepare};
 use crate::check::Outcome;
 use crate::cli::Context;
 use crate::dataset::{Format, LINES, Record, parse_line, read, write_in_order};
-use crate::search::{Algorithm, Counters, Goals, Limit, fastest_for_many, has_table, prepare_builtin};
+use crate::search::fastest::fastest_for_stream;
+use crate::search::{Algorithm, Counters, Goals, Limit, has_table};
 
 /// Answers each line before it reads the next.
 pub fn answer_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &Context) -> Result<()> {
@@ -25,12 +26,10 @@ pub fn answer_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &
         let (ready, session) = match solvers.entry(Goals::of(instance.goal())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                // Chosen by the size alone, so that all tables are built at the first sight of a goal.
                 let (goals, setup) = (*place.key(), &context.setup);
-                let prepared = match (named, goals.size().cells()) {
-                    (Some(algorithm), _) => algorithm.prepare(goals, setup),
-                    (None, ..=9) => prepare_builtin("idastar", goals, setup),
-                    (None, _) => fastest_for_many(goals, setup),
+                let prepared = match named {
+                    Some(algorithm) => algorithm.prepare(goals, setup),
+                    None => fastest_for_stream(goals, setup),
                 };
                 let ready = Ready::new(prepared?, arguments.budget(goals.size(), context), context);
                 let session = ready.session();

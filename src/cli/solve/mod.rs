@@ -11,6 +11,7 @@ use super::{Context, Exit};
 use crate::dataset::Format;
 use crate::puzzle::{Answer, Goal, Instance, Size};
 use crate::run::Watchdog;
+use crate::search::fastest::PATIENCE;
 use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Prepared, Session, fastest};
 
 /// Solve one pair, or a judge's input.
@@ -58,14 +59,15 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// How many boards of a large size are expanded in search of the smallest path, if no algorithm or limit is given.
-const PATIENCE: u64 = 50_000_000;
-
 impl Arguments {
+    /// The limits that were given or, where the search could take days and nobody has asked for that, one on nodes.
     fn limits_on(&self, size: Size) -> Limits {
         let limits = self.limits.limits();
-        let could_take_days = size.is_large() && self.algorithm.is_none() && limits.time().is_none();
-        Limits { nodes: limits.nodes.or(could_take_days.then_some(PATIENCE)), ..limits }
+        let is_unlimited = limits.nodes.is_none() && limits.time().is_none();
+        if size.is_large() && self.algorithm.is_none() && is_unlimited {
+            return Limits { nodes: Some(PATIENCE), ..limits };
+        }
+        limits
     }
 
     fn budget(&self, size: Size, context: &Context) -> Arc<Budget> {
@@ -76,10 +78,10 @@ impl Arguments {
 /// The algorithm that was named, or else the fastest for these instances.
 fn prepare(named: Option<&Algorithm>, instances: &[Instance], context: &Context) -> Result<Prepared> {
     let goals = Goals::by_size(instances.iter().map(|instance| instance.goal()))[0];
-    named.map_or_else(
-        || fastest(instances, goals, &context.setup),
-        |named| named.prepare(goals, &context.setup),
-    )
+    match named {
+        Some(algorithm) => algorithm.prepare(goals, &context.setup),
+        None => fastest(instances, goals, &context.setup),
+    }
 }
 
 /// An algorithm that is ready for some instances, under the limits.

@@ -10,15 +10,11 @@ use crate::check::Outcome;
 use crate::cli::Context;
 use crate::cli::watch::{status, watch};
 use crate::progress::Progress;
-use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, notation};
-use crate::search::heuristic::pattern::LargeTables;
-use crate::search::{
-    Algorithm, Budget, Goals, Limit, Limits, Prepared, STRONGEST, has_table, prepare_builtin,
-};
+use crate::puzzle::{Answer, Board, Goal, Instance, NamedGoal, Path, notation};
+use crate::search::fastest::{cost_of_strongest, second_best};
+use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Prepared, STRONGEST, has_table};
 use crate::units::{counted, time};
 
-/// What answers on a large size, if the smallest path has not been found within the limits.
-const SECOND_BEST: &str = "beam:h=pdb:width=20000";
 /// About how many bytes of a large table one thread builds in a second.
 const BUILD_RATE: u64 = 20 << 20;
 
@@ -29,63 +25,71 @@ struct Ending {
 }
 
 pub fn solve(arguments: &Arguments, named: Option<&Algorithm>, context: &Context) -> Result<()> {
-    let text = arguments.start.as_deref().unwrap_or_default();
     let goal =
         arguments.goal.clone().or(arguments.goal_flag.clone()).unwrap_or(Goal::Named(NamedGoal::BlankLast));
-    let start = notation::parse(text, arguments.size)
-        .or_else(|error| {
-            notation::parse(text, arguments.size.or(goal.size().ok().flatten())).map_err(|_| error)
-        })
-        .with_context(|| format!("the start `{text:.80}`"))?;
+    let start = read_start(arguments, &goal)?;
     let instance = Instance::new(start, goal.board(start.size()).context("the goal")?)?;
 
     if !has_table(instance.size()) {
         context.stop_on_signals()?;
     }
-    let Ending { mut answer, bound } = search(
-        prepare(named, &[instance], context)?,
-        instance,
-        arguments.limits_on(instance.size()),
-        context,
-    );
-    let shown = bound.map(|bound| format!(": no path has fewer than {bound} moves")).unwrap_or_default();
-    let settles =
+    let (prepared, limits) = (prepare(named, &[instance], context)?, arguments.limits_on(instance.size()));
+    let Ending { mut answer, bound } = search(prepared, instance, limits, context);
+    let takes_second_best =
         named.is_none() && instance.size().is_large() && matches!(answer, Err(Limit::Nodes | Limit::Time));
-    if settles {
-        let prepared = prepare_builtin(SECOND_BEST, Goals::of(instance.goal()), &context.setup)?;
+    if takes_second_best {
+        let prepared = second_best(Goals::of(instance.goal()), &context.setup)?;
         answer = search(prepared, instance, arguments.limits.limits(), context).answer;
     }
-    let answer = answer.map_err(|limit| anyhow!("{}{shown}", Outcome::Limit(limit)))?;
+    let answer = answer.map_err(|limit| match bound {
+        Some(bound) => anyhow!("{}: no path has fewer than {bound} moves", Outcome::Limit(limit)),
+        None => anyhow!("{}", Outcome::Limit(limit)),
+    })?;
 
     let console = &context.console;
     let name = if let Goal::Named(name) = goal { format!(" ({name})") } else { String::new() };
     console.say(&format!("start:  {start}\ngoal:   {}{name}", instance.goal()))?;
     let Answer::Path(path) = answer else { return console.say(&why_unsolvable(instance)) };
     console.say(format!("length: {}\npath:   {path}", path.len()).trim_end())?;
-    if settles {
-        let (finding, better) = if bound == Some(path.len()) {
-            ("This path is shortest, but may not be the smallest".to_owned(), "smallest")
-        } else {
-            (format!("This path may not be shortest, but{}", shown.trim_start_matches(':')), "shortest")
-        };
-        console.say(&format!("{finding}.\nFor the {better}, which can take days, add -a {STRONGEST}"))?;
+    if takes_second_best {
+        console.say(&what_it_lacks(&path, bound))?;
     }
     if arguments.show {
-        let captions = std::iter::once("start".to_owned())
-            .chain((1..).zip(path.moves()).map(|(number, step)| format!("{number}: {}", step.letter())));
-        for (caption, board) in captions.zip(path.boards_from(start)) {
+        let moves = (1..).zip(path.moves()).map(|(number, step)| format!("{number}: {}", step.letter()));
+        for (caption, board) in std::iter::once("start".to_owned()).chain(moves).zip(path.boards_from(start))
+        {
             console.say(&format!("\n{caption}\n{}", board.grid().join("\n")))?;
         }
     }
     Ok(())
 }
 
+/// A start that does not show its size takes that of the goal.
+fn read_start(arguments: &Arguments, goal: &Goal) -> Result<Board> {
+    let text = arguments.start.as_deref().unwrap_or_default();
+    let with_the_goals_size = || notation::parse(text, arguments.size.or(goal.size().ok().flatten()));
+    notation::parse(text, arguments.size)
+        .or_else(|error| with_the_goals_size().map_err(|_| error))
+        .with_context(|| format!("the start `{text:.80}`"))
+}
+
+/// What is not known of a second-best path, where no path is shorter than `bound`.
+fn what_it_lacks(path: &Path, bound: Option<usize>) -> String {
+    let (finding, better) = match bound {
+        Some(bound) if bound == path.len() => {
+            ("is shortest, but may not be the smallest".to_owned(), "smallest")
+        }
+        Some(bound) => (format!("may not be shortest, but no path has fewer than {bound} moves"), "shortest"),
+        None => ("may not be shortest".to_owned(), "shortest"),
+    };
+    format!("This path {finding}.\nFor the {better}, which can take days, add -a {STRONGEST}")
+}
+
 fn search(prepared: Prepared, instance: Instance, limits: Limits, context: &Context) -> Ending {
     let (budget, console) = (Budget::for_one_solve(limits, context.stop.clone()), &context.console);
     let ready = Ready::new(prepared, budget.clone(), context);
     let (mut session, started) = (ready.session(), Instant::now());
-    let advice =
-        || ready.prepared.name.starts_with("idastar-pdb").then(|| offer_large_tables(instance, context))?;
+    let advice = || offer_large_tables(&ready.prepared, context);
     console.begin(&ready.prepared.name, 0);
     let answer = watch(&budget, console, advice, || ready.solve(&mut session, instance));
     console.end_task();
@@ -98,9 +102,8 @@ fn search(prepared: Prepared, instance: Instance, limits: Limits, context: &Cont
     Ending { answer, bound }
 }
 
-fn offer_large_tables(instance: Instance, context: &Context) -> Option<String> {
-    let missing = LargeTables::missing(Goals::of(instance.goal()), &context.setup)?;
-    let bytes = Some(missing.bytes()).filter(|&bytes| bytes > 0)?;
+fn offer_large_tables(prepared: &Prepared, context: &Context) -> Option<String> {
+    let bytes = cost_of_strongest(prepared, &context.setup)?;
     Some(format!(
         "-a {STRONGEST} is several times faster. It first builds {} of tables, in about {} s on one core, and keeps them \
          for later solves.",

@@ -7,8 +7,7 @@ use crate::check::{Audit, Specimens, audit};
 use crate::cli::{Context, Exit};
 use crate::puzzle::Size;
 use crate::report::Grid;
-use crate::search::Goals;
-use crate::search::heuristic::{Built, NamedHeuristic};
+use crate::search::{Built, Goals, NamedHeuristic};
 use crate::units::{count, counted};
 
 /// All that can be done above 10 cells.
@@ -51,7 +50,7 @@ pub fn audit_heuristics(
     for heuristic in heuristics {
         let built = heuristic.build(Goals::all(size), &context.setup)?;
         context.setup.progress.begin(&format!("auditing {}", heuristic.short_name()), 0);
-        let (audit, typical) = examine(&*built, heuristic.consistent);
+        let (audit, typical) = examine(&*built, heuristic.is_consistent);
         audits.push((heuristic, audit, typical));
     }
     if audits.is_empty() {
@@ -61,7 +60,7 @@ pub fn audit_heuristics(
         if boards == 0 { "yes".to_owned() } else { format!("NO, on {}", counted(boards as u64, "board")) }
     };
     let rows = audits.iter().map(|(heuristic, audit, typical)| {
-        let consistent = if heuristic.consistent {
+        let consistent = if heuristic.is_consistent {
             answer(audit.inconsistencies.boards)
         } else {
             "not declared".to_owned()

@@ -13,7 +13,7 @@ use crate::dataset::Cases;
 use crate::jobs::verify::{Verified, Verifier};
 use crate::puzzle::Size;
 use crate::report::Grid;
-use crate::search::heuristic::NamedHeuristic;
+use crate::search::NamedHeuristic;
 use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
 use crate::units::{count, counted, time};
 
@@ -43,10 +43,10 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let (size, console) = (arguments.size, &context.console);
     let registry = context.registry;
     let (algorithms, mut heuristics) = if arguments.algorithms.is_empty() {
-        let all = registry.heuristics().iter().map(|family| &family.usual);
+        let all = registry.heuristics().iter();
         (
-            registry.every_kind(size),
-            all.filter(|heuristic| heuristic.suits(size) && !heuristic.is_costly).cloned().collect(),
+            registry.every_kind(size)?,
+            all.filter(|heuristic| heuristic.supports(size) && !heuristic.is_on_disk).cloned().collect(),
         )
     } else {
         (registry.select(&arguments.algorithms, &[size])?, Vec::new())
@@ -54,9 +54,11 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     for algorithm in &algorithms {
         ensure!(algorithm.supports(size), "{} does not work on {size} boards", algorithm.name());
         let is_new = |audited: &&NamedHeuristic| {
-            heuristics.iter().all(|known: &NamedHeuristic| known.name != audited.name)
+            heuristics.iter().all(|known: &NamedHeuristic| known.entry.name != audited.entry.name)
         };
-        heuristics.extend(algorithm.audited.as_ref().filter(is_new).cloned());
+        heuristics.extend(
+            algorithm.heuristic().filter(|_| algorithm.needs_admissibility()).filter(is_new).cloned(),
+        );
     }
     if !has_table(size) {
         return audit_sample(&heuristics, size, context);

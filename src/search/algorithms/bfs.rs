@@ -7,8 +7,8 @@ use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::queue::{Queue, Visit};
 use crate::search::kernel::visited::Visited;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter};
 
 pub struct Bfs<W, V> {
     queue: Queue<W>,

@@ -13,8 +13,8 @@ use crate::puzzle::{Board, Instance, Move, Path, Size};
 use crate::search::kernel::board_map::BoardMap;
 use crate::search::kernel::queue::{Queue, Reached, Visit};
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {

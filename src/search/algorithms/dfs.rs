@@ -7,8 +7,8 @@ use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::visited::{HashedSet, Visited};
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter};
 
 /// A board on the path, and how many of its moves have been tried.
 #[derive(Clone, Copy)]

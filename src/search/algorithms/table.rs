@@ -9,12 +9,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::puzzle::{Answer, Board, Instance, MAX_CELLS, Move, Path, Size, factorial};
+use crate::search::goals::Goals;
 use crate::search::kernel::memory::zeroed;
 use crate::search::kernel::queue::{Queue, Visit};
 use crate::search::kernel::ranks::RankTable;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::{Search, solve_canonically};
-use crate::search::{Goals, Limit, Meter};
 
 /// Whether a size is small enough to hold every board.
 pub fn has_table(size: Size) -> bool {

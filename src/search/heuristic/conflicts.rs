@@ -5,7 +5,9 @@
 //! holds for columns. Counting pairs in conflict instead would overestimate: one tile that leaves can
 //! settle several pairs.
 
-use super::{Heuristic, Manhattan, Slide, TILE_VALUES};
+use super::slide::{Slide, TILE_VALUES};
+use super::tile_costs::Manhattan;
+use super::traits::Heuristic;
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::kernel::memory::boxed;
 use crate::search::kernel::step::Step;

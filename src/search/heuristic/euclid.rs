@@ -2,7 +2,8 @@
 //!
 //! A move changes one distance by at most 1, and so the rounded sum too: it is consistent.
 
-use super::{Incremental, Slide};
+use super::slide::Slide;
+use super::traits::Incremental;
 use crate::puzzle::{Board, MAX_CELLS};
 
 /// Distances are whole numbers of such small parts that sums are exact and a carried one never drifts.

@@ -3,7 +3,8 @@
 //! The misplaced tiles form cycles, each standing on the home of the next. Every tile takes a jump, and a
 //! cycle without the blank one more to open it. Being the exact cost of an easier puzzle, it is consistent.
 
-use super::{Heuristic, Slide};
+use super::slide::Slide;
+use super::traits::Heuristic;
 use crate::puzzle::{Board, MAX_CELLS};
 
 pub struct Gaschnig {

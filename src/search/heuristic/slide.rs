@@ -1,8 +1,11 @@
 //! What a heuristic is told of a move.
 
-use crate::puzzle::{Board, Move, SMALL_CELLS, Size};
+use crate::puzzle::{Board, MAX_CELLS, Move, SMALL_CELLS, Size};
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::word::{Word, with_word};
+
+/// An array by tile of this length needs no check of an index that comes from a [`Slide`].
+pub const TILE_VALUES: usize = MAX_CELLS.next_power_of_two();
 
 /// A move as a heuristic sees it: one tile goes from a cell to the next.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +33,7 @@ impl Slide {
     }
 
     /// The same from a board, unless the blank would leave it.
-    pub(super) fn of(before: Board, direction: Move) -> Option<Self> {
+    pub(crate) fn of(before: Board, direction: Move) -> Option<Self> {
         let (size, after) = (before.size(), before.slide(direction)?);
         Some(Self {
             word: with_word!(size.is_large(), W => Into::into(W::of(after))),

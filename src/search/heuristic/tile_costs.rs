@@ -1,7 +1,8 @@
 //! Heuristics that add up a cost for each tile on its own. The blank costs nothing: a move that brings
 //! a tile home brings the blank home for free, so counting it would overestimate.
 
-use super::{Heuristic, Slide, TILE_VALUES};
+use super::slide::{Slide, TILE_VALUES};
+use super::traits::Heuristic;
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::kernel::step::Step;
 
@@ -46,7 +47,7 @@ macro_rules! tile_cost_heuristic {
 
         impl Heuristic for $name {
             const CONSISTENT: bool = true;
-    const MAX_CELLS: usize = MAX_CELLS;
+            const MAX_CELLS: usize = MAX_CELLS;
 
             fn new(goal: Board) -> Self {
                 let $goal = goal;

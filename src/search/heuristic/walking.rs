@@ -9,19 +9,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Incremental, Slide};
+use super::slide::Slide;
+use super::traits::Incremental;
 use crate::puzzle::{Board, MAX_CELLS, Move, Size};
-use crate::search::{Goals, PerGoal, Setup};
+use crate::search::goals::{Goals, PerGoal};
 
 const MOST_LINES: usize = 5;
 
 /// By line, then home line: how many tiles.
 type Counts = [[u8; MOST_LINES]; MOST_LINES];
-
-/// Whether each way of counting has under 65,536 states.
-pub fn has_small_tables(size: Size) -> bool {
-    size.rows().max(size.columns()) <= 4 || size.cells() == 10
-}
 
 /// The rows or the columns of a goal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,24 +83,32 @@ fn lines_of(size: Size, cell: usize) -> [usize; 2] {
     [size.column(cell), size.row(cell)]
 }
 
-pub fn for_goals(goals: Goals, _setup: &Setup) -> Result<PerGoal<WalkingDistance>> {
-    let (size, mut built) = (goals.size(), HashMap::new());
-    PerGoal::new(goals, |goal| {
-        let homes = goal.homes().map(|home| lines_of(size, home));
-        let sides = [size.columns(), size.rows()];
-        let lines = [0, 1].map(|axis| Division {
-            count: sides[axis],
-            len: sides[1 - axis],
-            blanks_home: homes[0][axis],
-        });
-        let walks =
-            lines.map(|lines| Arc::clone(built.entry(lines).or_insert_with(|| Arc::new(Walks::new(lines)))));
-        let ways = Move::ALL.map(|direction| {
-            let is_later = matches!(direction, Move::Down | Move::Right);
-            homes.map(|home| way(is_later, home[usize::from(direction.is_vertical())]) as u8)
-        });
-        Ok(WalkingDistance { walks, homes, ways })
-    })
+impl WalkingDistance {
+    /// Whether the rows and the columns of a size each have under 65,536 states.
+    pub fn supports(size: Size) -> bool {
+        size.rows().max(size.columns()) <= 4 || size.cells() == 10
+    }
+
+    /// Goals whose blanks share a row or a column share its table.
+    pub fn for_goals(goals: Goals) -> Result<PerGoal<Self>> {
+        let (size, mut built) = (goals.size(), HashMap::new());
+        PerGoal::new(goals, |goal| {
+            let homes = goal.homes().map(|home| lines_of(size, home));
+            let sides = [size.columns(), size.rows()];
+            let lines = [0, 1].map(|axis| Division {
+                count: sides[axis],
+                len: sides[1 - axis],
+                blanks_home: homes[0][axis],
+            });
+            let walks = lines
+                .map(|lines| Arc::clone(built.entry(lines).or_insert_with(|| Arc::new(Walks::new(lines)))));
+            let ways = Move::ALL.map(|direction| {
+                let is_later = matches!(direction, Move::Down | Move::Right);
+                homes.map(|home| way(is_later, home[usize::from(direction.is_vertical())]) as u8)
+            });
+            Ok(Self { walks, homes, ways })
+        })
+    }
 }
 
 impl Incremental for WalkingDistance {

@@ -6,7 +6,7 @@
 
 use super::memory::{prefetch, zeroed};
 use super::word::Word;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 const FEWEST_SLOTS: usize = 1 << 8;
 /// A megabyte of slots.
@@ -214,7 +214,7 @@ fn shortened<T>(items: Box<[T]>, len: usize) -> Box<[T]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Budget;
+    use crate::search::meter::Budget;
 
     #[test]
     fn it_keeps_first_values_through_growth_and_forgets_them_when_cleared() {

@@ -4,7 +4,7 @@
 //! order. A new rank is nearly always close to the least, so a sorted list beats a heap.
 
 use super::memory::Buffer;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 /// An item's place in the order: by priority, then by `h`, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

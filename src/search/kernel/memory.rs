@@ -1,6 +1,6 @@
 //! Large buffers: charged to the meter before they grow, and laid out for random access.
 
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 /// A search's growing list of nodes.
 pub trait Buffer<T> {

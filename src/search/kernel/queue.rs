@@ -11,7 +11,7 @@ use super::move_list::MoveList;
 use super::step::{Step, Steps};
 use super::word::Word;
 use crate::puzzle::{Board, Path, Size};
-use crate::search::{Budget, Limit, Meter};
+use crate::search::meter::{Budget, Limit, Meter};
 
 #[derive(Clone, Copy)]
 pub struct Reached<W> {

@@ -6,7 +6,7 @@ use super::board_map::BoardMap;
 use super::ranks::RankTable;
 use super::word::Word;
 use crate::puzzle::{Size, factorial};
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 pub trait Visited<W>: Send {
     fn clear(&mut self, meter: &mut Meter);

@@ -32,6 +32,10 @@ pub enum Limit {
     /// It has shown that every path is longer than was wanted. Only tilebench itself sets this limit.
     #[error("length limit")]
     Length,
+    /// A [`Session`](crate::Session) could not get ready for the instance, and its
+    /// [`set_up`](crate::Session::set_up) says why.
+    #[error("failed set-up")]
+    SetUp,
 }
 
 /// The limits on each solve.
@@ -59,6 +63,11 @@ pub struct StopFlag {
 }
 
 impl StopFlag {
+    /// One that is raised while `raised` is true.
+    pub fn following(raised: Arc<AtomicBool>) -> Self {
+        Self { raised, cause: Arc::default() }
+    }
+
     pub fn is_raised(&self) -> bool {
         self.raised.load(Relaxed)
     }

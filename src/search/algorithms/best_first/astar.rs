@@ -11,11 +11,12 @@ use super::closed::Closed;
 use super::node::{Node, Trail};
 use super::sweep::OpenStack;
 use crate::puzzle::{Instance, Path, Size};
+use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter, PerGoal};
 
 pub struct AStar<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,

@@ -9,13 +9,14 @@
 use std::sync::Arc;
 
 use crate::puzzle::{Board, Instance, Move, Path, Size};
+use crate::search::goals::PerGoal;
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::board_map::BoardMap;
 use crate::search::kernel::buckets::{Buckets, Rank};
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter, PerGoal};
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::closed::Closed;
 use super::node::{Node, Trail};
 use crate::puzzle::{Instance, Path, Size};
+use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::buckets::{Buckets, Rank};
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter, PerGoal};
 
 pub struct Beam<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,

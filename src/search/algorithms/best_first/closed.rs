@@ -9,7 +9,7 @@ use crate::search::kernel::board_map::BoardMap;
 use crate::search::kernel::memory::{prefetch, zeroed};
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 /// The filter is used with tables that have room for this many boards.
 const LARGE: usize = 400_000;
@@ -179,7 +179,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::search::Budget;
+    use crate::search::meter::Budget;
 
     #[test]
     fn it_is_exact_before_and_after_the_filter_starts() {

@@ -5,7 +5,7 @@ use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::word::Word;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 #[derive(Clone, Copy)]
 pub struct Node<W, S> {

@@ -10,7 +10,7 @@ use crate::search::heuristic::Incremental;
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 /// How far down the stack boards are fetched from the closed list, ahead of their turn.
 const LOOK_AHEAD: usize = 8;

@@ -11,12 +11,13 @@ use std::sync::Arc;
 use super::closed::Reopening;
 use super::node::{Node, Trail};
 use crate::puzzle::{Instance, Path, Size};
+use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::buckets::{Buckets, Rank};
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter, PerGoal};
 
 /// Priorities are whole numbers of millionths.
 const ONE: u64 = 1_000_000;

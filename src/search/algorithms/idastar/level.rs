@@ -12,7 +12,7 @@ use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::move_list::{Listed, MoveList};
 use crate::search::kernel::step::{Offer, Steps};
 use crate::search::kernel::word::Word;
-use crate::search::{Limit, Meter};
+use crate::search::meter::{Limit, Meter};
 
 const BATCH: usize = MoveList::MOST_BOARDS;
 

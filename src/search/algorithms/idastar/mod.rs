@@ -23,11 +23,12 @@ use tree::Branch;
 pub use tree::Tree;
 
 use crate::puzzle::{Instance, Path};
+use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
 use crate::search::kernel::team;
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter, PerGoal};
 
 /// Branches differ widely in size, so each thread needs many.
 const BRANCHES_PER_THREAD: usize = 200;

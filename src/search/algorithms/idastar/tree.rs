@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::pruning::{Automaton, Link};
 use crate::puzzle::{Board, Move, Path, Size};
-use crate::search::Meter;
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::move_list::MoveList;
 use crate::search::kernel::step::{Offer, Step, Steps};
 use crate::search::kernel::word::Word;
+use crate::search::meter::Meter;
 
 #[derive(Clone)]
 pub struct Tree<W> {

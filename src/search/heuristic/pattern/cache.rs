@@ -143,13 +143,13 @@ fn load(path: &Path, name: &str, bytes: usize) -> io::Result<Box<[u8]>> {
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use super::super::Shelf;
+    use super::super::TableStore;
     use super::*;
     use crate::progress::Silent;
 
     fn get(folder: &Path, homes: u32, progress: &dyn Progress) -> Box<[u8]> {
-        let mut shelf = Shelf::with_cache(Cache { folder: folder.into() });
-        shelf.table(Pattern::least(Size::EIGHT, homes, 0).0, progress).unwrap().entries.bits.clone()
+        let mut store = TableStore::with_cache(Cache { folder: folder.into() });
+        store.table(Pattern::canonical(Size::EIGHT, homes, 0).0, progress).unwrap().entries.bits.clone()
     }
 
     #[test]

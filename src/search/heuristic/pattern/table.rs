@@ -21,7 +21,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// A group's pattern in the mirror that makes it least, so that symmetric groups share a table.
-    pub fn least(size: Size, homes: Cells, blank: usize) -> (Self, Mirror) {
+    pub fn canonical(size: Size, homes: Cells, blank: usize) -> (Self, Mirror) {
         let region = Adjacency::new(size).region(homes, blank);
         let image = |mirror: Mirror| {
             (

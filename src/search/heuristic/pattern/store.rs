@@ -15,13 +15,13 @@ use crate::puzzle::{Size, factorial};
 use crate::search::meter::MemoryPool;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct TableStore {
     cache: Option<Cache>,
     layouts: HashMap<(Size, usize), Arc<TableLayout>>,
     tables: HashMap<Pattern, Arc<PatternTable>>,
 }
 
-impl Shelf {
+impl TableStore {
     pub fn with_cache(cache: Cache) -> Self {
         Self { cache: Some(cache), ..Self::default() }
     }
