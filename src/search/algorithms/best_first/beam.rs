@@ -9,7 +9,7 @@ use super::node::{Node, Trail};
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
-use crate::search::kernel::buckets::{Buckets, Rank};
+use crate::search::kernel::buckets::{Buckets, Key};
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
@@ -47,7 +47,7 @@ impl<W: Word, H: Incremental> Search for Beam<W, H> {
         let Self { heuristics, width, steps, layer, candidates, closed, trail } = self;
         let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
         candidates.clear();
-        candidates.push(Rank::new(0, 0, 0), Node::start(instance.start(), heuristic), meter)?;
+        candidates.push(Key::of_h(0), Node::start(instance.start(), heuristic), meter)?;
         loop {
             meter.store(candidates.len() + trail.len());
             layer.clear();
@@ -55,8 +55,12 @@ impl<W: Word, H: Incremental> Search for Beam<W, H> {
             while layer.len() < *width
                 && let Some(node) = candidates.pop()
             {
-                candidates.upcoming(8).inspect(|soon| closed.prefetch(soon.tiles));
-                layer.extend(closed.insert(node.tiles, meter)?.then_some(node));
+                if let Some(soon) = candidates.upcoming(8) {
+                    closed.prefetch(soon.tiles);
+                }
+                if closed.insert(node.tiles, meter)? {
+                    layer.push(node);
+                }
             }
             if layer.is_empty() {
                 return Err(Limit::GaveUp);
@@ -71,7 +75,7 @@ impl<W: Word, H: Incremental> Search for Beam<W, H> {
                         closed.clear(meter);
                         return Ok(trail.take_path_to(&child));
                     }
-                    candidates.push(Rank::new(0, child.h(heuristic), 0), child, meter)?;
+                    candidates.push(Key::of_h(child.h(heuristic)), child, meter)?;
                 }
             }
         }

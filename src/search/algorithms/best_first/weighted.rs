@@ -13,7 +13,7 @@ use super::node::{Node, Trail};
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::goals::PerGoal;
 use crate::search::heuristic::Incremental;
-use crate::search::kernel::buckets::{Buckets, Rank};
+use crate::search::kernel::buckets::{Buckets, Key};
 use crate::search::kernel::step::Steps;
 use crate::search::kernel::word::Word;
 use crate::search::meter::{Limit, Meter};
@@ -30,7 +30,7 @@ pub enum Priority {
 
 pub struct BestFirst<W: Word, H: Incremental> {
     heuristics: Arc<PerGoal<H>>,
-    /// Of `h`; nothing if `g` does not count.
+    /// The weight of `h` in millionths. Greedy search has none.
     weight: Option<u64>,
     steps: Steps<W>,
     open: Buckets<Node<W, H::State>>,
@@ -41,7 +41,7 @@ pub struct BestFirst<W: Word, H: Incremental> {
 impl<W: Word, H: Incremental> BestFirst<W, H> {
     pub fn new(size: Size, heuristics: Arc<PerGoal<H>>, priority: Priority) -> Self {
         let weight = match priority {
-            // Down, so that the bound holds, but not by what binary lacks of a decimal.
+            // Rounded down, so that the bound holds. The small addition keeps 1.15 from becoming 1.149999.
             Priority::Weighted(weight) => Some((weight * ONE as f64 + 1e-3) as u64),
             Priority::Greedy => None,
         };
@@ -61,15 +61,17 @@ impl<W: Word, H: Incremental> Search for BestFirst<W, H> {
     fn search(&mut self, instance: Instance, meter: &mut Meter) -> Result<Path, Limit> {
         let Self { heuristics, weight, steps, open, closed, trail } = self;
         let (heuristic, goal) = (heuristics.get(instance.goal()), W::of(instance.goal()));
-        let rank = |node: &Node<W, _>| match (*weight, node.g, node.h(heuristic)) {
-            (Some(weight), g, h) => Rank::new(ONE * u64::from(g) + weight * u64::from(h), h, g),
-            (None, _, h) => Rank::new(0, h, 0),
+        let key = |node: &Node<W, _>| match (*weight, node.g, node.h(heuristic)) {
+            (Some(weight), g, h) => Key::new(ONE * u64::from(g) + weight * u64::from(h), h, g),
+            (None, _, h) => Key::of_h(h),
         };
         let start = Node::start(instance.start(), heuristic);
-        open.push(rank(&start), start, meter)?;
+        open.push(key(&start), start, meter)?;
         loop {
             let node = open.pop().expect("the goal can be reached");
-            open.upcoming(3).inspect(|soon| closed.prefetch_onward(soon, steps));
+            if let Some(soon) = open.upcoming(3) {
+                closed.prefetch_onward(soon, steps);
+            }
             if node.tiles == goal {
                 open.clear();
                 closed.clear(meter);
@@ -83,7 +85,7 @@ impl<W: Word, H: Incremental> Search for BestFirst<W, H> {
                     // Only a child that is closer to the goal can be next.
                     let is_closer = child.h(heuristic) < node.h(heuristic);
                     closed.prefetch(std::hint::select_unpredictable(is_closer, child.tiles, node.tiles));
-                    open.push(rank(&child), child, meter)?;
+                    open.push(key(&child), child, meter)?;
                 }
                 meter.store(open.len() + trail.len());
             }
