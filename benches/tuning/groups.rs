@@ -143,7 +143,9 @@ fn samples(goal: Board, random: &mut Random) -> Result<Vec<Board>> {
                 board = next;
             }
         }
-        samples.extend(Instance::new(board, goal)?.is_solvable().then_some(board));
+        if Instance::new(board, goal)?.is_solvable() {
+            samples.push(board);
+        }
     }
     Ok(samples)
 }

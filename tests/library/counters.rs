@@ -19,7 +19,9 @@ fn bfs(instance: Instance) -> Counters {
         counts.expanded += 1;
         for (direction, next) in onward(board, last) {
             counts.generated += 1;
-            queue.extend(seen.insert(next).then_some((next, Some(direction))));
+            if seen.insert(next) {
+                queue.push_back((next, Some(direction)));
+            }
             if next == instance.goal() {
                 return Counters { stored: seen.len() as u64, ..counts };
             }

@@ -2,6 +2,15 @@
 //!
 //! The [`Queue`] reaches every board by its smallest shortest path, so the first sight of the goal
 //! is the answer.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("bfs-hash")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! assert_eq!(session.solve(instance)?, Answer::Path("rullurdrulldrrd".parse()?));
+//! assert!(session.counters().stored > 5000); // every board within 14 moves, and more
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::queue::{Queue, Visit};

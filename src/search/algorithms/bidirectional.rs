@@ -8,6 +8,15 @@
 //!    backward side completes the smallest first half.
 //! 2. **The second half is found afresh.** The backward side keeps only distances to the goal. From the
 //!    meeting, the smallest move that lowers the distance is taken, again and again.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("bidirectional")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! assert_eq!(session.solve(instance)?, Answer::Path("rullurdrulldrrd".parse()?));
+//! assert!(session.counters().stored < 1000); // a tenth of what one side alone would store
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use crate::puzzle::{Board, Instance, Move, Path, Size};
 use crate::search::kernel::board_map::BoardMap;

@@ -1,6 +1,15 @@
 //! Depth-first search that tries moves smallest first, and visits no board twice.
 //!
 //! It reaches every board in the end, so it finds a path, but one that may wander through most of them.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("dfs")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! let Answer::Path(path) = session.solve(instance)? else { panic!("it is solvable") };
+//! assert!(path.len() > 1000); // 15 moves would do
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::memory::Buffer;

@@ -2,6 +2,15 @@
 //!
 //! A board's answer is a move, followed by the answer of a neighbour that is one move closer. The
 //! search offers a board every such choice, and the board keeps the least.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("table")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! assert_eq!(session.solve(instance)?, Answer::Path("rullurdrulldrrd".parse()?));
+//! assert_eq!(session.counters().expanded, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -23,6 +32,9 @@ pub fn has_table(size: Size) -> bool {
 }
 
 /// An answer's length, and below it as many of its first moves as fit. The lesser is the better.
+///
+/// The length is the top byte, and then come two bits for each move, the first highest. So `ld` is `00000010 01 00`
+/// followed by zeros, and with `r` before it `00000011 10 01 00`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Packed(u64);
 
@@ -58,10 +70,11 @@ struct Numbering {
 }
 
 impl Numbering {
-    /// Orders whose ranks differ only in the last bit differ by one exchange, so just one can be reached.
+    /// Ranks `2n` and `2n + 1` differ by one exchange of tiles, so just one of them can be reached, and it gets the number `n`.
     #[inline(always)]
     fn of(&self, tiles: u64, blank: usize) -> usize {
         // The order of the tiles alone: the blank's cell is cut out, and the tiles count from 0.
+        // So `3X/12`, packed as 0x2103, closes up to 0x213 and becomes 0x102.
         let before_blank = (1 << (4 * blank)) - 1;
         let closed_up = tiles & before_blank | tiles >> 4 & !before_blank;
         let order = closed_up - (0x1111_1111_1111_1111 >> (4 * (17 - self.cells)));

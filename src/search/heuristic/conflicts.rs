@@ -15,6 +15,7 @@ use crate::search::kernel::step::Step;
 /// Lines of up to this many cells are looked up in a table.
 const SHORT: usize = 5;
 /// A short line's key has a digit for each cell: 0, or 1 more than the place of its tile's home.
+/// In the top row of the 8-puzzle, the tiles 3, 7 and 1 have the digits 3, 0 and 1, and so the key 3 + 0·6 + 1·36.
 const BASE: usize = SHORT + 1;
 const KEYS: usize = BASE.pow(SHORT as u32).next_power_of_two();
 
@@ -36,7 +37,8 @@ struct Line {
 
 /// What a move does to the penalty of the moved tile's home line, by a few look-ups and no loop.
 ///
-/// A spot is a cell as a part of its column or its row: where its bits are, plus 128 in a row.
+/// A spot names a cell together with its column or its row. It is where the cell's bits begin in the packed board,
+/// plus 128 for the row.
 struct Tables {
     /// By step, then tile.
     crossings: Box<[[Crossing; TILE_VALUES]; Step::MOVES]>,
@@ -59,7 +61,9 @@ struct Crossing {
 impl Line {
     fn new(goal: Board, cells: Vec<usize>) -> Self {
         let mut digits = [0; MAX_CELLS];
-        (1..).zip(&cells).for_each(|(digit, &cell)| digits[usize::from(goal.tile(cell))] = digit);
+        for (digit, &cell) in (1..).zip(&cells) {
+            digits[usize::from(goal.tile(cell))] = digit;
+        }
         digits[0] = 0;
         Self { cells, digits }
     }
@@ -79,6 +83,8 @@ impl Line {
 fn penalty(digits: impl Iterator<Item = usize>) -> u8 {
     // Patience sorting, with a bit for the top of each pile. A tile that covers a pile instead of
     // starting one does not lengthen the longest increasing run.
+    // For 2 3 1 the tops are {2}, then {2, 3}, and then 1 covers 2, so one tile leaves. `higher` has the
+    // tops above the new tile, and `x & -x` is the lowest bit of `x`.
     let (mut tops, mut leavers) = (0u32, 0);
     for place in digits.map(|digit| 1u32 << digit >> 1) {
         let higher = tops & place.wrapping_neg();

@@ -10,7 +10,7 @@ pub const TILE_VALUES: usize = MAX_CELLS.next_power_of_two();
 /// A move as a heuristic sees it: one tile goes from a cell to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Slide {
-    /// The search's word after the move, and which kind that is. Once inlined, only that kind's code is left.
+    /// The packed board after the move. `is_wide` is a constant once a search has inlined this, so it costs no branch.
     word: u128,
     pub(super) is_wide: bool,
     size: Size,

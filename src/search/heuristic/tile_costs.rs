@@ -7,9 +7,9 @@ use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::kernel::step::Step;
 
 struct TileCosts {
-    /// By cell, then tile.
+    /// Each tile's cost, by cell and then by tile.
     cost: [[u8; MAX_CELLS]; MAX_CELLS],
-    /// By step, then tile: what the step adds to the tile's cost. No index needs checking.
+    /// How a step changes the cost of the tile that it moves, by step and then by tile. No index needs checking.
     change: [[i8; TILE_VALUES]; 256],
 }
 

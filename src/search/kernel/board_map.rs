@@ -17,6 +17,7 @@ const VERY_MANY_SLOTS: usize = 1 << 24;
 pub struct BoardMap<W, V> {
     slots: Box<[W]>,
     values: Box<[V]>,
+    /// How often the map has been cleared since its slots were wiped, plus one, in the top four bits.
     round: W,
     len: usize,
     /// How many boards fit before the table must grow.
@@ -170,8 +171,14 @@ impl<W: Word, V: Copy + Default> BoardMap<W, V> {
     #[inline(always)]
     pub fn prefetch(&self, tiles: W) {
         let home = self.home(self.key(tiles));
-        self.slots.get(home).inspect(|slot| prefetch(*slot));
-        self.values.get(home).filter(|_| size_of::<V>() > 0).inspect(|value| prefetch(*value));
+        if let Some(slot) = self.slots.get(home) {
+            prefetch(slot);
+        }
+        if size_of::<V>() > 0
+            && let Some(value) = self.values.get(home)
+        {
+            prefetch(value);
+        }
     }
 
     /// Starts to fetch the slots of many boards, unless the table is small enough to be in the cache.
@@ -197,7 +204,10 @@ impl<W: Word, V: Copy + Default> BoardMap<W, V> {
     #[inline(always)]
     fn find(&self, key: W) -> usize {
         let mut at = self.home(key);
-        // One comparison for "of this round, and another board": only then is the difference in 1..=key_bits.
+        // One comparison asks whether the slot has another board of this round. With 16 bits, and the key 0x3ABC:
+        //   slot 0x3ABC, this board:        0x0000 - 1 wraps round, so stop
+        //   slot 0x2DEF, an earlier round:  0x1753 - 1 is not below 0x0FFF, so stop
+        //   slot 0x3DEF, another board:     0x0753 - 1 is below it, so go on
         while (self.slots[at] ^ key).wrapping_sub(&W::one()) < Self::key_bits() {
             at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
         }

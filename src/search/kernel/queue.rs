@@ -92,8 +92,9 @@ impl<W: Word> Queue<W> {
             meter.expansions_allowed()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
-        self.moves
-            .fill(batch.iter().enumerate().map(|(place, node)| (place, self.steps[node.step].offer(), true)));
+        self.moves.fill(
+            batch.iter().enumerate().map(|(place, node)| (place, self.steps[node.step].next_steps(), true)),
+        );
         self.successors.clear();
         self.successors.extend(self.moves.as_slice().iter().map(|listed| Reached {
             tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
@@ -172,6 +173,7 @@ impl Chosen {
     fn places(mut self) -> impl Iterator<Item = usize> {
         (0..self.0.count_ones()).map(move |_| {
             let place = self.0.trailing_zeros() as usize;
+            // Clears the lowest bit: 0b10100 & 0b10011 = 0b10000.
             self.0 &= self.0 - 1;
             place
         })

@@ -1,7 +1,8 @@
 //! Cantor ranks of packed boards, by two look-ups.
 //!
 //! The digits of the front half follow from the front half alone, and those of the back half from the order
-//! within the back half.
+//! within the back half. In 2 0 3 1, the front `2 0` gives 2·3! + 0·2! = 12, and the back `3 1` is in the order `1 0`,
+//! which gives 1. So the rank is 13.
 
 use std::sync::Arc;
 

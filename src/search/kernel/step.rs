@@ -4,6 +4,8 @@ use super::word::Word;
 use crate::puzzle::{MAX_CELLS, Move, Size};
 
 /// Where the blank is and how it got there, which is all that decides the moves to try next.
+///
+/// A move is four times the blank's new cell, plus its direction. A start is [`Step::MOVES`] plus the blank's cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Step(u8);
 
@@ -60,16 +62,16 @@ impl Step {
 
 /// The steps to try from a board, in order.
 #[derive(Clone, Copy, Default)]
-pub struct Offer {
-    /// Sixteen bits each, as a list holds them.
-    pub listed: u64,
+pub struct NextSteps {
+    /// Sixteen bits each, the first lowest, as a list of moves holds them.
+    pub packed: u64,
     pub count: u8,
 }
 
-impl Offer {
+impl NextSteps {
     pub fn of(steps: impl Iterator<Item = Step>) -> Self {
-        steps.fold(Self::default(), |Self { listed, count }, step| Self {
-            listed: listed | (step.index() as u64) << (16 * count),
+        steps.fold(Self::default(), |Self { packed, count }, step| Self {
+            packed: packed | (step.index() as u64) << (16 * count),
             count: count + 1,
         })
     }
@@ -80,6 +82,9 @@ impl Offer {
 #[repr(align(32))]
 pub struct StepRule<W> {
     /// Adding the tile's number times this takes it out of one cell and puts it in the other.
+    ///
+    /// With four bits for each cell, a tile goes from cell 3 to cell 0 by `0x0001 - 0x1000`. So tile 5 makes
+    /// `0x5210 + 5 * (0x0001 - 0x1000) = 0x0215`.
     transfer: W,
     /// Where the tile's bits are before it moves.
     shift: u8,
@@ -88,8 +93,8 @@ pub struct StepRule<W> {
     pub successor_count: u8,
     /// The steps that may follow, in order; the last one is repeated to fill the array.
     pub successors: [Step; 4],
-    /// The same, as an [`Offer`] has them.
-    listed: u64,
+    /// The same, as [`NextSteps`] has them.
+    packed_successors: u64,
 }
 
 impl<W: Word> StepRule<W> {
@@ -99,8 +104,8 @@ impl<W: Word> StepRule<W> {
     }
 
     #[inline(always)]
-    pub fn offer(&self) -> Offer {
-        Offer { listed: self.listed, count: self.successor_count }
+    pub fn next_steps(&self) -> NextSteps {
+        NextSteps { packed: self.packed_successors, count: self.successor_count }
     }
 
     #[inline(always)]
@@ -138,7 +143,7 @@ impl<W: Word> Steps<W> {
                 rule.successors[usize::from(rule.successor_count)..].fill(next);
                 rule.successor_count += 1;
             }
-            rule.listed = Offer::of(rule.onward().iter().copied()).listed;
+            rule.packed_successors = NextSteps::of(rule.onward().iter().copied()).packed;
         }
         for (destination, step) in Step::all(size) {
             let rule = &mut rules[step.index()];

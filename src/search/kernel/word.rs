@@ -1,4 +1,6 @@
 //! A board packed into one number, cell 0 lowest. Searches hold millions of these, and know the size already.
+//!
+//! The board `12/X3` is `0x3021`.
 
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
@@ -31,7 +33,7 @@ pub trait Word:
         })
     }
 
-    /// The board, given what the word does not show at a glance.
+    /// Unpacks the board. The caller knows the blank's cell, which saves looking for it.
     #[inline(always)]
     fn board(self, size: Size, blank: usize) -> Board {
         let mut tiles = [0; MAX_CELLS];
@@ -70,6 +72,8 @@ impl Word for u128 {
 }
 
 /// The lowest eight fields of `bits` bits, a byte each. Halves move apart, then quarters, then neighbours.
+///
+/// With four bits: `0x8765_4321`, `0x0000_8765_0000_4321`, `0x0087_0065_0043_0021`, `0x0807_0605_0403_0201`.
 #[inline(always)]
 fn spread(mut fields: u64, bits: usize) -> [u8; 8] {
     for (count, each_part) in [(4, 1), (2, 0x1_0000_0001), (1, 0x1_0001_0001_0001)] {

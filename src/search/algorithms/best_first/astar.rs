@@ -4,6 +4,14 @@
 //! paths. A consistent heuristic never lets `f` fall along a path, so in this order a board comes up
 //! first by the smallest of its shortest paths. It is closed then, on expansion: to drop duplicates
 //! as they are generated would keep the earliest path, which need not be the smallest.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("astar:h=conflict")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! assert_eq!(session.solve(instance)?, Answer::Path("rullurdrulldrrd".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::sync::Arc;
 

@@ -5,6 +5,15 @@
 //! never lets `b` fall along a path. A path that neither side has found yet passes an open board of each, and
 //! is at least as long as the mean of their `b`. So once the best meeting is no longer than the mean of the two
 //! least, it is shortest. All paths have one parity, so that holds as soon as none can be two moves shorter.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("bae")?);
+//! let instance = NamedGoal::BlankLast.instance_from("8672543X1".parse()?);
+//! let Answer::Path(path) = session.solve(instance)? else { panic!("it is solvable") };
+//! assert_eq!(path.len(), 31);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::sync::Arc;
 

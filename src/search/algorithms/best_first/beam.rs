@@ -1,6 +1,15 @@
 //! Beam search: breadth-first, but each layer keeps only the `width` new boards with the least `h`.
 //!
 //! What it drops is lost, so its path need not be short, and it gives up if a layer has no new board.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("beam:width=1000")?);
+//! let instance = NamedGoal::BlankLast.instance_from("8672543X1".parse()?);
+//! let Answer::Path(path) = session.solve(instance)? else { panic!("it is solvable") };
+//! assert!(session.counters().expanded <= 1000 * path.len() as u64);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::sync::Arc;
 

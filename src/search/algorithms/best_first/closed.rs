@@ -14,7 +14,9 @@ use crate::search::meter::{Limit, Meter};
 /// The filter is used with tables that have room for this many boards.
 const LARGE: usize = 400_000;
 const FILTER_WORDS: usize = 1 << 20;
+/// Room is made for this many boards at a time.
 const STRETCH: usize = 64;
+/// A new board enters the table this many new boards later.
 const DELAY: usize = 16;
 
 #[derive(Default)]
@@ -105,7 +107,7 @@ impl<W: Word> Closed<W> {
 /// A closed list that may let a board be expanded again, when a shorter path has reached it.
 pub enum Reopening<W: Word> {
     Never(Closed<W>),
-    /// With one more than each board's least `g`, so that a new board's 0 stands for none.
+    /// Each board has its least `g` plus one. A new board has 0, which less one wraps round to more than any `g`.
     WhenShorter(BoardMap<W, u16>),
 }
 
@@ -167,7 +169,8 @@ fn mark(filter: &mut [u64], tiles: impl Word) -> bool {
     before & bits == bits
 }
 
-/// A board's word in the filter, and its three bits there.
+/// A board's word in the filter, and its three bits there. The top 20 bits of its hash choose the word, and the
+/// next three groups of six choose a bit each.
 #[inline(always)]
 fn place<W: Word>(tiles: W) -> (usize, u64) {
     let hash = BoardMap::<W, ()>::hash(tiles) >> 26;

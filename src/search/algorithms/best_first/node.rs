@@ -52,9 +52,9 @@ impl<W: Word, S: Copy> Node<W, S> {
         u32::from(self.g) + u32::from(self.h(heuristic))
     }
 
-    /// Its parent's place, and below that its move.
+    /// Its entry in the trail: four times its parent's place, plus its move.
     #[inline(always)]
-    fn link(&self) -> u32 {
+    fn trail_entry(&self) -> u32 {
         self.parent.0 << 2 | self.step.direction() as u32
     }
 }
@@ -67,7 +67,7 @@ impl Trail {
     #[inline(always)]
     pub fn push<W: Word, S: Copy>(&mut self, node: &Node<W, S>, meter: &mut Meter) -> Result<Parent, Limit> {
         self.0.make_room(1, meter)?;
-        self.0.push(node.link());
+        self.0.push(node.trail_entry());
         Ok(Parent(self.0.len() as u32 - 1))
     }
 
@@ -77,11 +77,14 @@ impl Trail {
 
     /// The path to a node other than the start. The trail is then emptied.
     pub fn take_path_to<W: Word, S: Copy>(&mut self, node: &Node<W, S>) -> Path {
-        let parent =
-            |&link: &u32| Some(link as usize >> 2).filter(|&place| place > 0).map(|place| self.0[place]);
-        let backwards: Path = std::iter::successors(Some(node.link()), parent)
-            .map(|link| Move::from_digit(link.into()))
-            .collect();
+        let (mut backwards, mut entry) = (Path::new(), node.trail_entry());
+        loop {
+            backwards.push(Move::from_digit(entry.into()));
+            match entry as usize >> 2 {
+                0 => break,
+                parent => entry = self.0[parent],
+            }
+        }
         self.0.clear();
         backwards.reversed()
     }

@@ -5,6 +5,15 @@
 //! its length, so the goal comes up by a path that is no longer than that. With a consistent heuristic that
 //! holds even though no board is expanded twice. With any other, a board is reopened when a shorter path
 //! reaches it. Greedy search goes by `h` alone, and promises no length.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("astar:w=1.5")?);
+//! let instance = NamedGoal::BlankLast.instance_from("8672543X1".parse()?);
+//! let Answer::Path(path) = session.solve(instance)? else { panic!("it is solvable") };
+//! assert!((31..=46).contains(&path.len())); // the shortest has 31 moves
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::sync::Arc;
 

@@ -3,30 +3,31 @@
 //! Whether a board is to be expanded then becomes a filter instead of a branch that the processor guesses
 //! wrong, and the table look-ups of a batch wait on memory together.
 
-use super::pruning::Link;
+use super::pruning::AutomatonState;
 use super::sieve::{Candidate, Sieve};
 use super::tree::{Branch, Tree};
 use crate::puzzle::Move;
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::memory::Buffer;
-use crate::search::kernel::move_list::{Listed, MoveList};
-use crate::search::kernel::step::{Offer, Steps};
+use crate::search::kernel::move_list::{ListedMove, MoveList};
+use crate::search::kernel::step::{NextSteps, Steps};
 use crate::search::kernel::word::Word;
 use crate::search::meter::{Limit, Meter};
 
 const BATCH: usize = MoveList::MOST_BOARDS;
 
-/// The latest batch of boards at one depth, with their heuristic's states.
+/// The latest batch of boards at one depth, with the states of their heuristic and of the pruning automaton.
 #[derive(Clone, Copy)]
 pub struct Level<W, S> {
     tiles: [W; BATCH],
     states: [S; BATCH],
-    links: [Link; BATCH],
+    automaton_states: [AutomatonState; BATCH],
     sieve: Sieve,
     /// The moves of those boards that are to be expanded.
     moves: MoveList,
 }
 
+/// A level for each depth.
 pub struct Levels<W, S>(Vec<Level<W, S>>);
 
 impl<W, S> Default for Levels<W, S> {
@@ -46,20 +47,20 @@ impl<W: Word, S: Copy> Levels<W, S> {
         depth: usize,
         meter: &mut Meter,
     ) -> Result<RootAndDeeper<'_, W, S>, Limit> {
-        let &Branch { tiles, state, link, offer, .. } = branch;
+        let &Branch { tiles, state, automaton_state, next_steps, .. } = branch;
         self.0.make_room((depth + 1).saturating_sub(self.0.len()), meter)?;
         while self.0.len() <= depth {
             self.0.push(Level {
                 tiles: [tiles; _],
                 states: [state; _],
-                links: [link; _],
+                automaton_states: [automaton_state; _],
                 sieve: Sieve::new(),
                 moves: MoveList::new(),
             });
         }
         let (root, deeper) = self.0.split_first_mut().expect("it has just been filled");
-        (root.tiles[0], root.states[0], root.links[0]) = (tiles, state, link);
-        root.moves.fill([(0, offer, true)].into_iter());
+        (root.tiles[0], root.states[0], root.automaton_states[0]) = (tiles, state, automaton_state);
+        root.moves.fill([(0, next_steps, true)].into_iter());
         Ok((root, deeper))
     }
 }
@@ -78,15 +79,17 @@ impl<W: Word, S: Copy> Level<W, S> {
         tree: &Tree<W>,
         heuristic: &H,
         level: &Self,
-        batch: &[Listed],
+        batch: &[ListedMove],
         most: usize,
     ) -> usize {
         let steps = &tree.steps;
         match tree.pruning.as_deref() {
-            None => self.fill(steps, heuristic, level, batch, most, |listed, _| steps[listed.step()].offer()),
-            Some(pruning) => self.fill(steps, heuristic, level, batch, most, |listed, link| {
-                *link = pruning.follow(level.links[listed.board()], listed.step());
-                pruning.offer(*link)
+            None => {
+                self.fill(steps, heuristic, level, batch, most, |listed, _| steps[listed.step()].next_steps())
+            }
+            Some(pruning) => self.fill(steps, heuristic, level, batch, most, |listed, automaton_state| {
+                *automaton_state = pruning.follow(level.automaton_states[listed.board()], listed.step());
+                pruning.next_steps(*automaton_state)
             }),
         }
     }
@@ -98,11 +101,11 @@ impl<W: Word, S: Copy> Level<W, S> {
         steps: &Steps<W>,
         heuristic: &H,
         level: &Self,
-        batch: &[Listed],
+        batch: &[ListedMove],
         most: usize,
-        offer: impl Fn(Listed, &mut Link) -> Offer,
+        next_steps: impl Fn(ListedMove, &mut AutomatonState) -> NextSteps,
     ) -> usize {
-        let slide = |listed: Listed| Slide::new(steps, level.tiles[listed.board()], listed.step());
+        let slide = |listed: ListedMove| Slide::new(steps, level.tiles[listed.board()], listed.step());
         if H::PARTS > 0 {
             self.sieve.fill(batch.iter().zip(&mut self.tiles).map(|(&listed, tiles)| {
                 let slide = slide(listed);
@@ -113,16 +116,16 @@ impl<W: Word, S: Copy> Level<W, S> {
                 self.sift(steps, heuristic, level, part, most);
             }
             let within = self.sieve.candidates().iter().map(|board| (board.place(), board.listed));
-            return self
-                .moves
-                .fill(within.map(|(place, listed)| (place, offer(listed, &mut self.links[place]), true)));
+            return self.moves.fill(within.map(|(place, listed)| {
+                (place, next_steps(listed, &mut self.automaton_states[place]), true)
+            }));
         }
-        let boards = batch.iter().zip(&mut self.tiles).zip(&mut self.states).zip(&mut self.links);
-        self.moves.fill(boards.enumerate().map(|(place, (((&listed, tiles), state), link))| {
+        let boards = batch.iter().zip(&mut self.tiles).zip(&mut self.states).zip(&mut self.automaton_states);
+        self.moves.fill(boards.enumerate().map(|(place, (((&listed, tiles), state), automaton_state))| {
             let slide = slide(listed);
             (*tiles, *state) = (slide.word(), heuristic.advance(&level.states[listed.board()], slide));
             let is_within = usize::from(heuristic.value(state)) <= most;
-            (place, offer(listed, link), is_within)
+            (place, next_steps(listed, automaton_state), is_within)
         }))
     }
 
@@ -152,13 +155,13 @@ impl<W: Word, S: Copy> Level<W, S> {
 
     /// The place of `goal` among the boards that `batch` has made.
     #[inline(always)]
-    pub fn find(&self, goal: W, batch: &[Listed]) -> Option<usize> {
+    pub fn find(&self, goal: W, batch: &[ListedMove]) -> Option<usize> {
         self.tiles[..batch.len()].iter().position(|&tiles| tiles == goal)
     }
 
     /// Ends the search at a move of a batch, and returns that move's board and direction. The counters give
     /// back what lies beyond it, which a search of one board at a time would not have got to.
-    pub fn stop_at(&self, batch: &[Listed], place: usize, meter: &mut Meter) -> (usize, Move) {
+    pub fn stop_at(&self, batch: &[ListedMove], place: usize, meter: &mut Meter) -> (usize, Move) {
         let listed = batch[place];
         meter.uncount(self.moves.boards_after(listed.board()), batch.len() - place - 1);
         (listed.board(), listed.step().direction())
@@ -166,12 +169,12 @@ impl<W: Word, S: Copy> Level<W, S> {
 }
 
 /// The moves of a level that are still to be made.
-pub struct Waiting<'a>(&'a [Listed]);
+pub struct Waiting<'a>(&'a [ListedMove]);
 
 impl<'a> Waiting<'a> {
     /// As many as fit a level and the meter allows.
     #[inline(always)]
-    pub fn next_batch(&mut self, meter: &mut Meter) -> Result<Option<&'a [Listed]>, Limit> {
+    pub fn next_batch(&mut self, meter: &mut Meter) -> Result<Option<&'a [ListedMove]>, Limit> {
         // They are split evenly, because a small batch costs nearly as much as a large one.
         let even_share = match self.0.len() {
             0 => return Ok(None),

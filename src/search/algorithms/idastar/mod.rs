@@ -7,6 +7,15 @@
 //! The search descends with a [`Level`] of neighbouring boards at a time instead of one. Every depth still
 //! sees its boards in dictionary order, so it finds the same path, and it counts the same boards.
 //! Pruning takes only such paths out of the [`Tree`] as are never the first, so the path stays the same too.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("idastar:h=conflict:prune=on")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! assert_eq!(session.solve(instance)?, Answer::Path("rullurdrulldrrd".parse()?));
+//! assert_eq!(session.counters().stored, 16); // only the boards on the path
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod distances;
 mod level;

@@ -10,36 +10,49 @@ use super::trie::{FORBIDDEN, Trie};
 use crate::puzzle::{Board, Move, Path, Size};
 use crate::search::kernel::memory::prefetch_at;
 use crate::search::kernel::queue::{Queue, Visit};
-use crate::search::kernel::step::{Offer, Step, Steps};
+use crate::search::kernel::step::{NextSteps, Step, Steps};
 use crate::search::kernel::visited::{HashedSet, Visited};
 use crate::search::kernel::word::Word;
 
-/// A state of the automaton: its number, below that the number of its offer, and in the lowest three bits how many
-/// steps that has.
+/// A state of the automaton, which also tells the steps that it allows, so that those need no look-up of the state.
+///
+/// From the highest bits down it holds the state's number, five bits of the blank's cell, a bit for each direction that
+/// is allowed, and three bits of how many those are. State 5, in cell 3, which allows `d` and `r`, is `101 00011 0101 010`.
 #[derive(Clone, Copy, Default)]
-pub struct Link(u32);
+pub struct AutomatonState(u32);
 
 /// One for each cell and set of directions.
-const OFFERS: usize = 32 * 16;
+const STEP_SETS: usize = 32 * 16;
 
-impl Link {
-    fn new(state: u32, cell: usize, directions: u32) -> Self {
-        let state = state.checked_mul(8 * OFFERS as u32).expect("the strings are few");
-        Self(state + 8 * (16 * cell as u32 + directions) + directions.count_ones())
+impl AutomatonState {
+    fn new(number: u32, cell: usize, directions: u32) -> Self {
+        let number = number.checked_mul(8 * STEP_SETS as u32).expect("the strings are few");
+        Self(number + 8 * (16 * cell as u32 + directions) + directions.count_ones())
     }
 
     #[inline(always)]
-    fn state(self) -> usize {
-        self.0 as usize / (8 * OFFERS)
+    fn number(self) -> usize {
+        self.0 as usize / (8 * STEP_SETS)
+    }
+
+    #[inline(always)]
+    fn step_set(self) -> usize {
+        self.0 as usize / 8 % STEP_SETS
+    }
+
+    #[inline(always)]
+    fn step_count(self) -> u8 {
+        self.0 as u8 % 8
     }
 }
 
 pub struct Automaton {
-    /// By state, then direction.
-    links: Box<[[Link; 4]]>,
-    /// By cell.
-    starts: Box<[Link]>,
-    offers: [u64; OFFERS],
+    /// The next state, by a state's number and then by direction.
+    transitions: Box<[[AutomatonState; 4]]>,
+    /// The first state, by the blank's cell.
+    starts: Box<[AutomatonState]>,
+    /// Packed as in [`NextSteps`].
+    step_sets: [u64; STEP_SETS],
 }
 
 impl Automaton {
@@ -52,41 +65,44 @@ impl Automaton {
         }
         strings.sort_by_key(|(_, path)| path.len());
         let mut trie = Trie::new(size);
-        strings.iter().for_each(|(cell, path)| trie.forbid(*cell, path));
+        for (cell, path) in &strings {
+            trie.forbid(*cell, path);
+        }
         trie.complete();
 
-        let link = |state: u32| {
-            let Some(node) = trie.nodes.get(state as usize) else { return Link::default() };
+        let state = |number: u32| {
+            let Some(node) = trie.nodes.get(number as usize) else { return AutomatonState::default() };
             let directions: u32 = (0..4).map(|place| u32::from(node.next[place] != FORBIDDEN) << place).sum();
-            Link::new(state, node.cell, directions)
+            AutomatonState::new(number, node.cell, directions)
         };
-        let offer = |number: usize| {
+        let step_set = |number: usize| {
             let allowed = order.into_iter().filter(|&direction| number >> direction as usize & 1 == 1);
-            Offer::of(allowed.filter_map(|direction| Step::start(number / 16).then(direction, size))).listed
+            NextSteps::of(allowed.filter_map(|direction| Step::start(number / 16).then(direction, size)))
+                .packed
         };
         Self {
-            links: trie.nodes.iter().map(|node| node.next.map(link)).collect(),
-            starts: (0..size.cells() as u32).map(link).collect(),
-            offers: std::array::from_fn(offer),
+            transitions: trie.nodes.iter().map(|node| node.next.map(state)).collect(),
+            starts: (0..size.cells() as u32).map(state).collect(),
+            step_sets: std::array::from_fn(step_set),
         }
     }
 
-    pub fn start(&self, cell: usize) -> Link {
+    pub fn start(&self, cell: usize) -> AutomatonState {
         self.starts[cell]
     }
 
-    /// The state after one of the steps that it offers.
+    /// The state after one of the steps that it allows.
     #[inline(always)]
-    pub fn follow(&self, link: Link, step: Step) -> Link {
-        let next = self.links[link.state()][step.direction() as usize];
-        prefetch_at(&self.links, next.state());
+    pub fn follow(&self, state: AutomatonState, step: Step) -> AutomatonState {
+        let next = self.transitions[state.number()][step.direction() as usize];
+        prefetch_at(&self.transitions, next.number());
         next
     }
 
     /// The steps that complete no forbidden string.
     #[inline(always)]
-    pub fn offer(&self, link: Link) -> Offer {
-        Offer { listed: self.offers[link.0 as usize / 8 % OFFERS], count: link.0 as u8 % 8 }
+    pub fn next_steps(&self, state: AutomatonState) -> NextSteps {
+        NextSteps { packed: self.step_sets[state.step_set()], count: state.step_count() }
     }
 }
 
@@ -103,7 +119,9 @@ fn duplicates<W: Word>(size: Size, order: [Move; 4], cell: usize) -> Vec<Path> {
         visited.prefetch(queue.successors().iter().map(|child| child.tiles));
         queue.sift(meter, |child, _| {
             let new = visited.insert(child.tiles);
-            found.extend((!new).then_some(child));
+            if !new {
+                found.push(child);
+            }
             Visit { new, target: false }
         });
     });

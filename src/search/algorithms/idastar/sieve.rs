@@ -1,14 +1,14 @@
 //! The boards of a batch that have passed every test so far.
 
-use crate::search::kernel::move_list::{Listed, MoveList};
+use crate::search::kernel::move_list::{ListedMove, MoveList};
 
 const BATCH: usize = MoveList::MOST_BOARDS;
 
-/// A board, by the move that made it and the tile that this moved.
+/// A board of the batch: the move that made it, the tile that moved, and its place.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
 pub struct Candidate {
-    pub listed: Listed,
+    pub listed: ListedMove,
     pub tile: u8,
     place: u8,
 }
@@ -33,7 +33,7 @@ impl Sieve {
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, boards: impl ExactSizeIterator<Item = (Listed, u8)>) {
+    pub fn fill(&mut self, boards: impl ExactSizeIterator<Item = (ListedMove, u8)>) {
         self.len = boards.len();
         for (place, ((listed, tile), candidate)) in boards.zip(&mut self.candidates).enumerate() {
             *candidate = Candidate { listed, tile, place: place as u8 };

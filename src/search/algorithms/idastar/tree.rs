@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::pruning::{Automaton, Link};
+use super::pruning::{Automaton, AutomatonState};
 use crate::puzzle::{Board, Move, Path, Size};
 use crate::search::heuristic::{Incremental, Slide};
 use crate::search::kernel::move_list::MoveList;
-use crate::search::kernel::step::{Offer, Step, Steps};
+use crate::search::kernel::step::{NextSteps, Step, Steps};
 use crate::search::kernel::word::Word;
 use crate::search::meter::Meter;
 
@@ -21,8 +21,8 @@ pub struct Tree<W> {
 pub struct Branch<W, S> {
     pub tiles: W,
     pub state: S,
-    pub link: Link,
-    pub offer: Offer,
+    pub automaton_state: AutomatonState,
+    pub next_steps: NextSteps,
     pub path: Path,
 }
 
@@ -34,13 +34,16 @@ impl<W: Word> Tree<W> {
     }
 
     pub fn root<S>(&self, start: Board, state: S) -> Branch<W, S> {
-        let link = self.pruning.as_ref().map(|pruning| pruning.start(start.blank())).unwrap_or_default();
-        let offer = self.offer(Step::start(start.blank()), link);
-        Branch { tiles: W::of(start), state, link, offer, path: Path::new() }
+        let automaton_state =
+            self.pruning.as_ref().map(|pruning| pruning.start(start.blank())).unwrap_or_default();
+        let next_steps = self.next_steps(Step::start(start.blank()), automaton_state);
+        Branch { tiles: W::of(start), state, automaton_state, next_steps, path: Path::new() }
     }
 
-    fn offer(&self, step: Step, link: Link) -> Offer {
-        self.pruning.as_ref().map_or(self.steps[step].offer(), |pruning| pruning.offer(link))
+    fn next_steps(&self, step: Step, automaton_state: AutomatonState) -> NextSteps {
+        self.pruning
+            .as_ref()
+            .map_or(self.steps[step].next_steps(), |pruning| pruning.next_steps(automaton_state))
     }
 
     /// The branches one move further down whose `g + h` is within `bound`, in order.
@@ -53,22 +56,21 @@ impl<W: Word> Tree<W> {
     ) -> Vec<Branch<W, H::State>> {
         let (mut moves, mut children) = (MoveList::new(), Vec::new());
         for branch in branches {
-            let expanded = moves.fill([(0, branch.offer, true)].into_iter());
+            let expanded = moves.fill([(0, branch.next_steps, true)].into_iter());
             meter.count(expanded, moves.as_slice().len());
             for step in moves.as_slice().iter().map(|listed| listed.step()) {
                 let slide = Slide::new(&self.steps, branch.tiles, step);
                 let (mut state, mut path) = (heuristic.advance(&branch.state, slide), branch.path.clone());
                 path.push(step.direction());
                 if path.len() + usize::from(heuristic.value(&mut state)) <= bound {
-                    let link = self
-                        .pruning
-                        .as_ref()
-                        .map_or(branch.link, |pruning| pruning.follow(branch.link, step));
+                    let automaton_state = self.pruning.as_ref().map_or(branch.automaton_state, |pruning| {
+                        pruning.follow(branch.automaton_state, step)
+                    });
                     children.push(Branch {
                         tiles: slide.word(),
                         state,
-                        link,
-                        offer: self.offer(step, link),
+                        automaton_state,
+                        next_steps: self.next_steps(step, automaton_state),
                         path,
                     });
                 }

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use crate::puzzle::{Move, Path, Size};
 
+/// In place of a next node: the move completes a forbidden string.
 pub const FORBIDDEN: u32 = u32::MAX;
+/// In place of a next node: no forbidden string goes on with this move.
 const ABSENT: u32 = u32::MAX - 1;
 
 /// The beginnings of the forbidden strings. The first nodes are the empty strings from each cell.
@@ -51,20 +53,21 @@ impl Trie {
         self.nodes[state].next[last as usize] = FORBIDDEN;
     }
 
-    /// Sends each move that leaves the trie where it goes from the string's longest ending, as Aho and Corasick do.
+    /// Makes the trie an automaton, as Aho and Corasick do. A move that would leave it leads to the node of the
+    /// longest suffix that is still in it.
     pub fn complete(&mut self) {
         let size = self.size;
         let mut waiting: VecDeque<_> = (0..size.cells()).map(|root| (root, None)).collect();
-        while let Some((state, ending)) = waiting.pop_front() {
+        while let Some((state, suffix)) = waiting.pop_front() {
             for direction in Move::ALL {
-                let from_ending = match ending {
-                    Some(ending) => self.nodes[ending as usize].next[direction as usize],
+                let from_suffix = match suffix {
+                    Some(suffix) => self.nodes[suffix as usize].next[direction as usize],
                     None => size.neighbour(state, direction).map_or(FORBIDDEN, |root| root as u32),
                 };
                 match &mut self.nodes[state].next[direction as usize] {
                     &mut FORBIDDEN => {}
-                    next @ &mut ABSENT => *next = from_ending,
-                    longer => waiting.push_back((*longer as usize, Some(from_ending))),
+                    next @ &mut ABSENT => *next = from_suffix,
+                    longer => waiting.push_back((*longer as usize, Some(from_suffix))),
                 }
             }
         }

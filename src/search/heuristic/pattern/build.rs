@@ -1,8 +1,8 @@
 //! Filling a table by breadth-first search from the goal.
 //!
-//! Which moves a state has depends only on its zone, so the search keeps a bit set of orders for each zone, and
-//! moves all of its orders at once. Every move changes the zone's colour, so layers alternate between two halves
-//! of the zones. One half can be written in parallel while the other is read.
+//! Which moves a state has depends only on its zone, so the search keeps a bit set of permutations for each
+//! zone, and moves them all at once. Every move changes the zone's colour, so layers alternate between two
+//! halves of the zones. One half can be written in parallel while the other is read.
 
 use rayon::prelude::*;
 
@@ -17,15 +17,16 @@ use crate::search::kernel::memory::zeroed;
 const TINY_BYTES: usize = 100_000;
 
 /// A zone while its table is built.
-struct Orders<'a> {
+struct GrowingZone<'a> {
     /// The moves that lead here.
     arrivals: Box<[Arrival]>,
+    /// A bit for each permutation.
     seen: &'a mut [u64],
     /// Those that were first seen in the latest layer of its colour.
     fresh: &'a mut [u64],
     any_fresh: bool,
     unseen: u32,
-    /// Its part of the table.
+    /// Its part of the table, and of the whole distances if those are kept.
     bits: &'a mut [u8],
     distances: &'a mut [u8],
 }
@@ -34,20 +35,21 @@ struct Orders<'a> {
 struct Arrival {
     /// The zone's place in the other half.
     source: u32,
-    /// The tile's place in the order before the move, and after it.
+    /// The tile's place in the permutation before the move, and after it.
     places: [u8; 2],
 }
 
-/// By those two places: what each order becomes. It is empty where a move keeps the order.
+/// By those two places: what each permutation's index becomes. It is empty where a move changes none.
 type Reorderings = Vec<Vec<Vec<u16>>>;
 
 /// The memory that building takes, the table's included.
 pub fn bytes(layout: &TableLayout) -> usize {
-    3 * layout.bytes() + layout.zones.len() * (size_of::<Orders>() + 4 * layout.tiles * size_of::<Arrival>())
+    3 * layout.bytes()
+        + layout.zones.len() * (size_of::<GrowingZone>() + 4 * layout.tiles * size_of::<Arrival>())
 }
 
 pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Entries {
-    let (grid, words, orders) = (layout.grid, layout.zone_bits / 64, factorial(layout.tiles));
+    let (grid, words, permutations) = (layout.grid, layout.zone_bits / 64, factorial(layout.tiles));
     let (mut bits, mut seen, mut fresh) =
         (zeroed(layout.bytes()), zeroed(layout.bytes() / 8), zeroed(layout.bytes() / 8));
     let half = layout.zones.partition_point(|zone| grid.colour(zone.occupied) == 0);
@@ -73,12 +75,12 @@ pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Ent
             });
             let any_fresh = *zone == goal;
             (seen[0], fresh[0]) = (any_fresh.into(), any_fresh.into());
-            Orders {
+            GrowingZone {
                 arrivals: arrivals.collect(),
                 seen,
                 fresh,
                 any_fresh,
-                unseen: orders as u32 - u32::from(any_fresh),
+                unseen: permutations as u32 - u32::from(any_fresh),
                 bits,
                 distances: &mut [],
             }
@@ -86,10 +88,9 @@ pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Ent
         .collect();
 
     let mut distances = zeroed(if layout.bytes() <= TINY_BYTES { 8 * layout.bytes() } else { 0 });
-    zones
-        .iter_mut()
-        .zip(distances.chunks_mut(layout.zone_bits))
-        .for_each(|(zone, distances)| zone.distances = distances);
+    for (zone, distances) in zones.iter_mut().zip(distances.chunks_mut(layout.zone_bits)) {
+        zone.distances = distances;
+    }
 
     let reorderings = reorderings(layout);
     let (mut latest, mut next) = zones.split_at_mut(half);
@@ -97,7 +98,7 @@ pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Ent
         std::mem::swap(&mut latest, &mut next);
     }
     for distance in 1.. {
-        let advance = |zones: &mut [Orders]| {
+        let advance = |zones: &mut [GrowingZone]| {
             let found = zones.iter_mut().map(|zone| zone.advance(latest, &reorderings, distance)).sum();
             progress.advance(found);
             found
@@ -111,9 +112,9 @@ pub fn entries(layout: &TableLayout, goal: Zone, progress: &dyn Progress) -> Ent
     Entries { bits, distances }
 }
 
-impl Orders<'_> {
+impl GrowingZone<'_> {
     /// Makes the zone's part of the layer at `distance`, and returns how many states that is.
-    fn advance(&mut self, latest: &[Orders], reorderings: &Reorderings, distance: u8) -> u64 {
+    fn advance(&mut self, latest: &[GrowingZone], reorderings: &Reorderings, distance: u8) -> u64 {
         if std::mem::take(&mut self.any_fresh) {
             self.fresh.fill(0);
         }
@@ -143,7 +144,7 @@ impl Orders<'_> {
             }
         }
         for (&fresh, distances) in self.fresh.iter().zip(self.distances.chunks_mut(64)) {
-            members(fresh).for_each(|order| distances[order] = distance);
+            members(fresh).for_each(|index| distances[index] = distance);
         }
         (self.any_fresh, self.unseen) = (found > 0, self.unseen - found);
         found.into()
@@ -154,25 +155,26 @@ fn add_reordered(target: &mut [u64], source: &[u64], reordering: &[u16]) {
     if reordering.is_empty() {
         target.iter_mut().zip(source).for_each(|(target, source)| *target |= source);
     }
-    for (&word, orders) in source.iter().zip(reordering.chunks(64)) {
-        for order in members(word).map(|bit| usize::from(orders[bit])) {
-            target[order / 64] |= 1 << (order % 64);
+    for (&word, indices) in source.iter().zip(reordering.chunks(64)) {
+        for index in members(word).map(|bit| usize::from(indices[bit])) {
+            target[index / 64] |= 1 << (index % 64);
         }
     }
 }
 
 fn reorderings(layout: &TableLayout) -> Reorderings {
-    let orders = layout::orders(layout.tiles);
+    let permutations = layout::permutations(layout.tiles);
     let reordering = |from: usize, to: usize| {
-        let moved = |(number, order): (usize, &Vec<u8>)| {
-            let change: isize = order[from.min(to)..=from.max(to)]
-                .iter()
-                .map(|&other| layout::passing(order[from], other))
-                .sum();
-            number.wrapping_add_signed(to.cmp(&from) as isize * change) as u16
+        // A vertical move jumps over fewer tiles than a row has, and any other over none.
+        if !(1..layout.grid.size.columns()).contains(&from.abs_diff(to)) {
+            return Vec::new();
+        }
+        let moved = |(index, tiles): (usize, &Vec<u8>)| {
+            let jumped = &tiles[from.min(to)..=from.max(to)];
+            let change: isize = jumped.iter().map(|&other| layout::jump(tiles[from], other)).sum();
+            index.wrapping_add_signed(to.cmp(&from) as isize * change) as u16
         };
-        let needed = (1..layout.grid.size.columns()).contains(&from.abs_diff(to));
-        if needed { orders.iter().enumerate().map(moved).collect() } else { Vec::new() }
+        permutations.iter().enumerate().map(moved).collect()
     };
     let places = || 0..layout.tiles;
     places().map(|from| places().map(|to| reordering(from, to)).collect()).collect()

@@ -7,6 +7,7 @@ use crate::puzzle::Size;
 /// A set of cells, one bit each.
 pub type Cells = u32;
 
+/// The cells of a set, in ascending order: `0b10110` has 1, 2 and 4.
 #[inline]
 pub fn members(cells: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
     let mut left = cells.into();
@@ -38,6 +39,9 @@ impl Adjacency {
     }
 
     /// The cells that are next to any of these.
+    ///
+    /// A shift by one goes sideways, and a shift by a row up or down. On 3x3, cell 3 gives 4, 0 and 6. It does not
+    /// give 2, since the mask stops the first column from going left.
     #[inline]
     pub fn around(self, cells: Cells) -> Cells {
         let sideways = cells << 1 & !self.first_column | (cells & !self.first_column) >> 1;
@@ -78,7 +82,7 @@ impl Adjacency {
     }
 }
 
-/// A symmetry of the board. Its image is never wider than tall, so that a move passes few tiles in reading order.
+/// A symmetry of the board. Its image is never wider than tall, so that a move jumps over few tiles in reading order.
 #[derive(Clone, Copy)]
 pub struct Mirror {
     size: Size,

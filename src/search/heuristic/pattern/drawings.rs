@@ -3,8 +3,10 @@
 use super::cells::{Cells, Mirror};
 use crate::puzzle::{Board, Size};
 
-/// `benches/tuning/groups.rs` chooses them by measurement, and writes these files. A line has two partitions of one board,
-/// row by row, with a letter for each group and a dot for the blank. Other goals are mirror images of those.
+/// A file of partitions, which `benches/tuning/groups.rs` has chosen by measurement.
+///
+/// A line draws two partitions of one goal row by row, with a letter for each group and a dot for the blank, as in
+/// `.aa/bba/bba`. Other goals are mirror images of those.
 #[derive(Clone, Copy)]
 pub struct Drawings(&'static str);
 
@@ -17,6 +19,7 @@ impl Drawings {
         self.0.lines().find_map(|line| {
             let (first, second) = line.split_once(' ')?;
             let size = Size::new(first.split('/').count(), first.find('/')?).ok()?;
+            // Each row before the cell has added a slash.
             let letter = |drawing: &str, cell: usize| drawing.as_bytes()[cell + size.row(cell)];
             let fits = |mirror: &Mirror| {
                 mirror.image_size() == size && letter(first, mirror.image(goal.blank())) == b'.'

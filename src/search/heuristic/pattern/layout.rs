@@ -1,5 +1,19 @@
-//! Where a table keeps each state of a group: by the cells that its tiles occupy and the region that the blank
-//! is in, which together are a zone, and then by the order in which the tiles stand, row by row.
+//! Where a table keeps each state of a group.
+//!
+//! A state is a zone and a permutation. The zone is the set of cells that the group's tiles occupy, together with the
+//! region that the blank is in. The permutation is the order in which those tiles stand, row by row, numbered
+//! from 0 within their group.
+//!
+//! A permutation's index adds up, for each tile `n`, `n!` times the smaller tiles that come after it. Take a group of three:
+//!
+//! ```text
+//! . 2 .    It occupies the cells 1, 3 and 5, and the blank is in the region {4, 6, 7, 8}.
+//! 0 X 1    The permutation is 2 0 1, and its index is 2·2! + 0·1! = 4.
+//! . . .    So the state's bit is its zone's number times `zone_bits`, plus 4.
+//! ```
+//!
+//! A move along a row keeps the permutation. If tile 2 moves down, it jumps over tile 0, which takes 2! off the
+//! index: 0 2 1 has the index 2. So a search follows the index by a few additions, and never works it out anew.
 
 use super::cells::{Adjacency, Cells, members};
 use crate::puzzle::{MAX_CELLS, Size, factorial};
@@ -26,14 +40,16 @@ pub struct TableLayout {
     pub tiles: usize,
     /// Those of colour 0 come first.
     pub zones: Vec<Zone>,
-    /// The room for a zone's orders, a bit each, in whole words.
+    /// The room for a zone's permutations, a bit each, in whole words.
     pub zone_bits: usize,
     /// By the low and the high bits of a set of occupied cells: two numbers whose sum is its place in `placings`.
+    /// `high` has the place of the first set with those high bits, and `low` how far after that one it comes.
     low: [u16; 1 << split(true)],
     high: [u32; 1 << (split(true) + 1)],
     placings: Box<[Placing]>,
 }
 
+/// How many of a set's bits are its low ones.
 const fn split(is_large: bool) -> usize {
     if is_large { 12 } else { 8 }
 }
@@ -78,7 +94,7 @@ impl TableLayout {
         self.zones.len() * self.zone_bits / 8
     }
 
-    /// A search knows `is_large` of its size as it is compiled.
+    /// The number of a zone. `is_large` is passed in because a search knows it as it is compiled.
     #[inline(always)]
     pub fn zone(&self, occupied: Cells, blank: usize, is_large: bool) -> usize {
         let (low, high) = halves(occupied, is_large);
@@ -88,12 +104,14 @@ impl TableLayout {
 
     /// A state's bit in a table.
     #[inline(always)]
-    pub fn bit(&self, occupied: Cells, blank: usize, order: usize, is_large: bool) -> usize {
-        self.zone(occupied, blank, is_large) * self.zone_bits + order
+    pub fn bit(&self, occupied: Cells, blank: usize, index: usize, is_large: bool) -> usize {
+        self.zone(occupied, blank, is_large) * self.zone_bits + index
     }
 }
 
 /// Every set of `count` cells, in ascending order, by Gosper's rule.
+///
+/// The lowest run of ones carries one place up, and the rest of it goes to the bottom: `0b01110` is followed by `0b10011`.
 fn sets(count: usize) -> impl Iterator<Item = Cells> {
     std::iter::successors(Some((1 << count) - 1), |&set: &Cells| {
         let carried = set + (1 << set.trailing_zeros());
@@ -101,33 +119,39 @@ fn sets(count: usize) -> impl Iterator<Item = Cells> {
     })
 }
 
-/// What it adds to the number of a group's order that its tile `a` moves from before its tile `b` to after it.
-///
-/// Tile `n` can precede up to `n` smaller ones, so weights of `n!` make a factorial number system. A move changes
-/// the number only by the weights of the few pairs that it turns round.
+/// How a permutation's index changes when tile `a` jumps from before tile `b` to after it.
 #[inline]
-pub fn passing(a: u8, b: u8) -> isize {
-    const WEIGHTS: [isize; 8] = [1, 1, 2, 6, 24, 120, 720, 5040];
-    b.cmp(&a) as isize * WEIGHTS[usize::from(a.max(b))]
+pub fn jump(a: u8, b: u8) -> isize {
+    const FACTORIALS: [isize; 8] = [1, 1, 2, 6, 24, 120, 720, 5040];
+    b.cmp(&a) as isize * FACTORIALS[usize::from(a.max(b))]
 }
 
-/// The number of an order: the group's tiles as they stand, row by row.
-pub fn order_number(order: &[u8]) -> usize {
-    let weigh = |(place, &tile): (usize, &u8)| {
-        order[place..].iter().map(|&later| passing(later, tile).max(0)).sum::<isize>()
-    };
-    order.iter().enumerate().map(weigh).sum::<isize>() as usize
+/// The index of a group's tiles as they stand, row by row.
+pub fn permutation_index(tiles: &[u8]) -> usize {
+    let mut index = 0;
+    for (place, &tile) in tiles.iter().enumerate() {
+        for &later in &tiles[place..] {
+            // Only a smaller tile that has jumped over this one adds to the index.
+            index += jump(later, tile).max(0);
+        }
+    }
+    index as usize
 }
 
-/// Every order of `tiles` tiles, by number.
-pub fn orders(tiles: usize) -> Vec<Vec<u8>> {
-    (0..tiles).fold(vec![Vec::new()], |shorter, tile| {
-        let with_tile = |preceded: usize, order: &Vec<u8>| {
-            let (before, after) = order.split_at(tile - preceded);
-            [before, &[tile as u8], after].concat()
-        };
-        (0..=tile).flat_map(|preceded| shorter.iter().map(move |order| with_tile(preceded, order))).collect()
-    })
+/// Every permutation of `tiles` tiles, by index.
+pub fn permutations(tiles: usize) -> Vec<Vec<u8>> {
+    let mut all = vec![Vec::new()];
+    for tile in 0..tiles {
+        let mut longer = Vec::new();
+        for smaller_after_it in 0..=tile {
+            for shorter in &all {
+                let (before, after) = shorter.split_at(tile - smaller_after_it);
+                longer.push([before, &[tile as u8], after].concat());
+            }
+        }
+        all = longer;
+    }
+    all
 }
 
 #[cfg(test)]
@@ -135,8 +159,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn orders_are_numbered_without_gaps() {
-        let numbers: Vec<_> = orders(5).iter().map(|order| order_number(order)).collect();
-        assert_eq!(numbers, (0..120).collect::<Vec<_>>());
+    fn permutations_are_numbered_without_gaps() {
+        let indices: Vec<_> = permutations(5).iter().map(|tiles| permutation_index(tiles)).collect();
+        assert_eq!(indices, (0..120).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_worked_example() {
+        assert_eq!((permutation_index(&[2, 0, 1]), jump(2, 0), permutation_index(&[0, 2, 1])), (4, -2, 2));
     }
 }

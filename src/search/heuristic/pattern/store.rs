@@ -14,6 +14,7 @@ use crate::progress::Progress;
 use crate::puzzle::{Size, factorial};
 use crate::search::meter::MemoryPool;
 
+/// The tables and layouts that have been made so far.
 #[derive(Default)]
 pub struct TableStore {
     cache: Option<Cache>,

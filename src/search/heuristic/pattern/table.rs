@@ -3,6 +3,8 @@
 //! A move of one of the group's tiles changes the distance by exactly one, and the two possible results differ
 //! in their second lowest bit. So that bit is all that a search needs, and a table is an eighth as large as one
 //! of bytes. A start's distance is found by following the table down to the goal.
+//!
+//! For example, a move from the distance 6 leads to 5 or 7, which are `0b101` and `0b111`.
 
 use std::sync::Arc;
 
@@ -20,7 +22,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// A group's pattern in the mirror that makes it least, so that symmetric groups share a table.
+    /// The least of a group's mirror images, and the mirror that gives it. So symmetric groups share a table.
     pub fn canonical(size: Size, homes: Cells, blank: usize) -> (Self, Mirror) {
         let region = Adjacency::new(size).region(homes, blank);
         let image = |mirror: Mirror| {
@@ -53,7 +55,8 @@ pub struct PatternTable {
 
 pub struct Entries {
     pub bits: Box<[u8]>,
-    /// Empty, but for a tiny table. Its searches are so short that the way down would be a large part of them.
+    /// Whole distances, which only a tiny table has. Its searches are so short that following it down to the goal
+    /// would be a large part of them.
     pub distances: Box<[u8]>,
 }
 
@@ -64,31 +67,32 @@ impl PatternTable {
         self.entries.bits[bit / 8] >> (bit % 8) & 1
     }
 
-    /// `tiles` has the group's tiles, counted within it, in the `occupied` cells.
+    /// A state's whole distance. `tiles` has the group's own numbers for its tiles in the `occupied` cells, and
+    /// `index` is that of their permutation.
     pub fn distance(
         &self,
         mut tiles: [u8; MAX_CELLS],
         mut occupied: Cells,
         mut blank: usize,
-        mut order: usize,
+        mut index: usize,
     ) -> u8 {
         let (layout, grid, is_large) = (&self.layout, self.layout.grid, self.layout.grid.size.is_large());
-        let bit = layout.bit(occupied, blank, order, is_large);
+        let bit = layout.bit(occupied, blank, index, is_large);
         if let Some(&distance) = self.entries.distances.get(bit) {
             return distance;
         }
-        // Its two lowest bits are all that it takes to tell a closer state from a further one.
+        // The distance's two lowest bits tell a closer state from a further one. The lowest is the zone's colour.
         let low_bits = 2 * self.get(bit) + grid.colour(occupied ^ self.homes);
         for moves in 0..u8::MAX {
             let closer = grid.moves(occupied, grid.region(occupied, blank)).find_map(|(from, to)| {
-                let passed = members(occupied & ((1 << from.max(to)) - (2 << from.min(to))));
-                let change: isize = passed.map(|cell| layout::passing(tiles[from], tiles[cell])).sum();
-                let order = order.wrapping_add_signed(to.cmp(&from) as isize * change);
-                let bit = self.get(layout.bit(occupied ^ 1 << from ^ 1 << to, from, order, is_large));
-                (bit == low_bits.wrapping_sub(moves + 1) >> 1 & 1).then_some((from, to, order))
+                let jumped = members(occupied & ((1 << from.max(to)) - (2 << from.min(to))));
+                let change: isize = jumped.map(|cell| layout::jump(tiles[from], tiles[cell])).sum();
+                let index = index.wrapping_add_signed(to.cmp(&from) as isize * change);
+                let bit = self.get(layout.bit(occupied ^ 1 << from ^ 1 << to, from, index, is_large));
+                (bit == low_bits.wrapping_sub(moves + 1) >> 1 & 1).then_some((from, to, index))
             });
             let Some((from, to, reordered)) = closer else { return moves };
-            (tiles[to], occupied, blank, order) =
+            (tiles[to], occupied, blank, index) =
                 (tiles[from], occupied ^ 1 << from ^ 1 << to, from, reordered);
         }
         unreachable!("no state is that far from its goal")
