@@ -1,7 +1,19 @@
 //! Benchmark, cross-check and judge sliding-tile puzzle solvers.
 //!
-//! Implement [`Solver`], or just a [`Heuristic`] for the built-in searches, add it to the
-//! [`Registry`], and call [`main`]. Your program then has the whole command line, with your algorithm
+//! To solve a board, call [`solve`]:
+//!
+//! ```
+//! use tilebench::{Answer, NamedGoal};
+//!
+//! let instance = NamedGoal::BlankLast.instance_from("12X/453/786".parse()?);
+//! assert_eq!(tilebench::solve(instance)?, Answer::Path("dd".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To choose the algorithm, limit it or cancel it, make a [`Session`].
+//!
+//! To test an idea of your own, implement [`Solver`], or just a [`Heuristic`] for the built-in searches,
+//! add it to the [`Registry`], and call [`main`]. Your program then has the whole command line, with your algorithm
 //! in every run, cross-check and proof:
 //!
 //! ```no_run
@@ -25,17 +37,6 @@
 //!     tilebench::main(Registry::builtin().with(Algorithm::astar::<Blind>("astar-blind")))
 //! }
 //! ```
-//!
-//! To call an algorithm yourself, as a benchmark does, make a [`Session`]:
-//!
-//! ```
-//! use tilebench::{Answer, Instance, Registry};
-//!
-//! let instance = Instance::new("564178X23".parse()?, "7568X4123".parse()?)?;
-//! let mut session = Registry::builtin().get("astar")?.session(&[instance])?;
-//! assert_eq!(session.solve(instance)?, Answer::Path("urrulldr".parse()?));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod check;
 mod cli;
@@ -49,6 +50,7 @@ mod puzzle;
 mod report;
 mod run;
 mod search;
+mod solve;
 mod store;
 mod sync;
 mod units;
@@ -64,6 +66,7 @@ pub use puzzle::{
 pub use search::heuristic::pattern::PatternDatabases;
 pub use search::heuristic::{Heuristic, Incremental, LinearConflicts, Manhattan, Misplaced, Slide};
 pub use search::{Algorithm, Counters, Limit, Meter, Options, Registry, Session, Solver};
+pub use solve::solve;
 
 #[doc(hidden)]
 #[allow(missing_docs, clippy::missing_errors_doc)]
