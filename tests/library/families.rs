@@ -207,6 +207,28 @@ fn pattern_databases_of_any_groups_have_the_values_of_a_plain_search() {
 }
 
 #[test]
+fn pattern_databases_take_the_largest_of_their_partitions() {
+    let rows: &[&[u8]] = &[&[1, 2, 3], &[4, 5, 6], &[7, 8]];
+    let columns: &[&[u8]] = &[&[1, 4, 7], &[2, 5, 8], &[3, 6]];
+    let instances = internals::uniform(Size::EIGHT, 1, 50).unwrap();
+    for instance in instances.iter().map(|instance| instance.canonical()) {
+        let (goal, board) = (instance.goal(), instance.start());
+        let [by_rows, by_columns] = [rows, columns].map(|groups| {
+            let databases = PatternDatabases::new(goal, groups).unwrap();
+            databases.value(&mut databases.begin(board))
+        });
+        let both = PatternDatabases::largest_of(goal, [rows, columns]).unwrap();
+        assert_eq!(both.value(&mut both.begin(board)), by_rows.max(by_columns));
+    }
+    let registry = Registry::builtin().with_heuristic_from("both", move |_| {
+        Ok(move |goal| PatternDatabases::largest_of(goal, [rows, columns]))
+    });
+    let best = solve(registry.get("table").unwrap(), &instances);
+    assert_eq!(solve(&registry.resolve("idastar:h=both").unwrap(), &instances), best);
+    assert!(PatternDatabases::largest_of(instances[0].goal(), [rows, &columns[1..]]).is_err());
+}
+
+#[test]
 fn pruning_keeps_the_paths_of_any_order_with_far_fewer_nodes() {
     let instances = &internals::read("datasets/4x4-uniform.csv".as_ref()).unwrap()[..6];
     for order in ["dlru", "ulrd"] {

@@ -2,10 +2,13 @@
 
 mod counters;
 mod families;
+mod imports;
 mod intervals;
 mod known_answers;
 mod properties;
 mod reference;
+mod registry;
+mod sessions;
 
 use tilebench::{Algorithm, Answer, Board, Instance, Registry, Size};
 

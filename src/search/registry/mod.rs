@@ -201,3 +201,71 @@ fn check_name(name: &str, is_taken: bool) -> Result<()> {
     ensure!(!is_taken, "the name `{name}` is taken");
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Promise;
+    use crate::search::heuristic::Manhattan;
+
+    fn defaults(registry: &Registry, sizes: &str) -> String {
+        let sizes: Vec<_> = sizes.split(' ').map(|size| size.parse().unwrap()).collect();
+        let algorithms = registry.select(&[], &sizes).unwrap();
+        algorithms.iter().map(Algorithm::name).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_defaults_of_each_size() {
+        let small = "bfs bfs-hash bfs-cantor bidirectional astar-misplaced astar astar-conflict idastar \
+                     idastar-conflict idastar-pdb table";
+        for (sizes, names) in [
+            ("3x3 2x5", small),
+            ("3x4", "bidirectional astar astar-conflict idastar-conflict idastar-pdb"),
+            ("2x6", "bidirectional astar astar-conflict idastar-pdb"),
+            ("3x3 3x5 4x4", "idastar-conflict idastar-pdb"),
+            ("7x2 4x4", "idastar-pdb bae:h=conflict"),
+            ("2x7 2x8", "idastar-pdb astar:h=pdb"),
+            ("3x3 4x5 5x5", "astar:h=pdb:w=2 astar:h=conflict:w=3 beam:h=pdb:width=1000"),
+        ] {
+            assert_eq!(defaults(&Registry::builtin(), sizes), names);
+        }
+    }
+
+    #[test]
+    fn the_variants_of_a_replaced_algorithm_go_with_it() {
+        let registry = Registry::builtin().with(Algorithm::idastar::<Manhattan>("astar"));
+        assert_eq!(defaults(&registry, "5x5"), "astar beam:h=pdb:width=1000");
+        assert!(
+            registry.every_kind(Size::EIGHT).unwrap().iter().all(|kind| !kind.name().starts_with("astar:"))
+        );
+    }
+
+    #[test]
+    fn only_a_built_in_search_for_shortest_paths_with_a_built_in_heuristic_is_a_witness() {
+        let registry = Registry::builtin()
+            .with_heuristic::<Manhattan>("own")
+            .with(Algorithm::idastar::<Manhattan>("mine"));
+        let algorithm = |name| registry.resolve(name).unwrap();
+        for name in ["table", "bfs", "ids", "bae", "astar:ties=deep", "idastar:h=pdb", "mine:h=conflict"] {
+            assert!(algorithm(name).is_witness(), "{name}");
+            assert!(!algorithm(name).promising(Promise::Legal).is_witness(), "{name}");
+        }
+        for name in ["mine", "astar:h=own", "astar:w=2", "greedy", "beam", "dfs"] {
+            assert!(!algorithm(name).is_witness(), "{name}");
+            assert!(!algorithm(name).promising(Promise::Shortest).is_witness(), "{name}");
+        }
+        assert!(!algorithm("bae").promising(Promise::Smallest).is_witness());
+    }
+
+    #[test]
+    fn a_heuristic_is_described_and_is_named_with_its_options() {
+        let registry = Registry::builtin()
+            .with_heuristic_from("own", |options| {
+                options.get("k", 1).map(|_| |goal| Ok(Manhattan::new(goal)))
+            })
+            .about_heuristic("own", "Mine");
+        let algorithm = registry.resolve("astar:w=2:k=3:h=own").unwrap();
+        let Entry { name, description, .. } = &algorithm.heuristic().unwrap().entry;
+        assert_eq!([name, description], ["own:k=3", "Mine"]);
+    }
+}
