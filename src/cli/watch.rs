@@ -12,11 +12,10 @@ const LONG: Duration = Duration::from_secs(3);
 
 /// Such as `bound 62, 1,500,000 boards expanded`.
 pub fn status(bound: Option<usize>, expanded: u64) -> String {
-    format!(
-        "{}{} boards expanded",
-        bound.map(|bound| format!("bound {bound}, ")).unwrap_or_default(),
-        count(expanded)
-    )
+    match bound {
+        Some(bound) => format!("bound {bound}, {} boards expanded", count(expanded)),
+        None => format!("{} boards expanded", count(expanded)),
+    }
 }
 
 /// Does `work` with the budget's gauge on show. `advice` is asked for, and printed, once that has taken long.
@@ -31,22 +30,26 @@ pub fn watch<T>(
         let (started, mut advice, mut due, mut shown) = (Instant::now(), Some(advice), LONG, 0);
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             let expanded = budget.gauge.expanded();
-            if std::mem::replace(&mut shown, expanded) == expanded {
+            if expanded == shown {
                 continue;
             }
+            shown = expanded;
             let status = status(budget.gauge.bound(), expanded);
             let is_seen = console.detail(&status);
             if started.elapsed() > due {
                 // A log gets a line whenever the time has doubled.
                 due = 2 * started.elapsed();
-                let line = (!is_seen).then(|| format!("still searching: {status}"));
-                line.into_iter()
-                    .chain(advice.take().and_then(|advice| advice()))
-                    .for_each(|text| console.note(&text));
+                if !is_seen {
+                    console.note(&format!("still searching: {status}"));
+                }
+                if let Some(text) = advice.take().and_then(|advice| advice()) {
+                    console.note(&text);
+                }
             }
         }
     };
     std::thread::scope(|scope| {
+        // Dropping this ends the other thread, even if the work panics.
         let _working = working;
         scope.spawn(show);
         work()

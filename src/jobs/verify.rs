@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::check::Failure;
+use crate::check::{Failure, Status};
 use crate::dataset::{Cases, Label, Random, Record};
 use crate::puzzle::{Instance, Size};
 use crate::run::{Checked, Entrant, Pipeline, Policy, Sink};
@@ -32,13 +32,35 @@ pub struct Verified {
     pub cut_short: bool,
     pub failures: usize,
     pub shallowest_failure: Option<Failure>,
+    /// How many solves there were, and in how many it gave up.
+    pub solves: usize,
+    pub gave_up: usize,
+    /// Whether it found a path for any case that needs moves.
+    has_found_a_path: bool,
     pub elapsed: Duration,
+}
+
+impl Verified {
+    /// The promise `legal` lets a solver give up, but one that does nothing else has shown nothing.
+    pub fn only_gave_up(&self) -> bool {
+        self.gave_up > 0 && !self.has_found_a_path
+    }
+
+    pub fn passed(&self) -> bool {
+        self.failures == 0 && !self.cut_short && !self.only_gave_up()
+    }
 }
 
 impl Sink for Verified {
     fn take<'a>(&mut self, instances: impl Iterator<Item = Checked<'a>>) -> Result<ControlFlow<()>> {
         for checked in instances {
-            self.cases += 1;
+            self.solves += 1;
+            let instance = checked.evidence.record.instance;
+            match checked.attempt(0).0.outcome.status() {
+                Status::GaveUp => self.gave_up += 1,
+                Status::Solved if instance.start() != instance.goal() => self.has_found_a_path = true,
+                _ => {}
+            }
             if let Some(failure) = checked.strict_failure() {
                 self.failures += 1;
                 self.shallowest_failure.get_or_insert(failure);
@@ -63,7 +85,7 @@ impl Verifier<'_> {
         Pipeline { entrants, policy: Policy::Checking, goals, setup: self.setup, stop }
             .run(self.instances(sample, renamed).map(record), &mut verified)?;
         ensure!(!stop.is_raised(), Limit::Interrupted);
-        let cases = planned.min(verified.cases.div_ceil(tries));
+        let cases = planned.min(verified.solves.div_ceil(tries));
         Ok(Verified { cases, cut_short: cases < planned, elapsed: started.elapsed(), ..verified })
     }
 

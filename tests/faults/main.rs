@@ -18,6 +18,7 @@ mod solvers;
 mod students;
 mod timing;
 mod verdicts;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -26,14 +27,15 @@ use libtest_mimic::{Arguments, Trial};
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).collect();
     match words.first().map(String::as_str) {
-        Some("run" | "verify" | "solve") => return tilebench::main(solvers::registry()),
+        Some("run" | "solve") => return tilebench::main(solvers::registry()),
+        Some("verify") => return tilebench::main(verify::registry()),
         #[cfg(unix)]
         Some("program") if words[1] == "lines" => return students::main(&words[2]),
         #[cfg(unix)]
         Some("program") => return programs::main(&words[1], &words[2]),
         _ => {}
     }
-    let tests = verdicts::tests().into_iter().chain(timing::tests());
+    let tests = verdicts::tests().into_iter().chain(timing::tests()).chain(verify::tests());
     #[cfg(unix)]
     let tests = tests.chain(judging::tests()).chain(lines::tests());
     #[cfg(target_os = "linux")]

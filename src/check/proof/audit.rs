@@ -12,9 +12,11 @@ use crate::search::Built;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Audit {
     pub boards: usize,
+    /// Of the estimates.
     sum: u64,
-    away: usize,
-    shares: f64,
+    /// The boards other than the goal, and the sum of their estimates over their distances.
+    unsolved: usize,
+    ratios: f64,
     pub overestimates: Violations,
     /// Looked for only in a heuristic that declares consistency.
     pub inconsistencies: Violations,
@@ -47,78 +49,78 @@ impl Audit {
         self.sum as f64 / self.boards as f64
     }
 
+    /// Whether it is admissible, and keeps its word.
     pub fn passed(&self) -> bool {
-        [self.overestimates, self.inconsistencies, self.wrong_updates].iter().all(|found| found.boards == 0)
+        self.overestimates.boards == 0 && self.keeps_its_word()
+    }
+
+    /// Whether its update is right, and it is consistent if it says so.
+    pub fn keeps_its_word(&self) -> bool {
+        self.inconsistencies.boards == 0 && self.wrong_updates.boards == 0
     }
 
     /// The mean of the estimate over the true distance, away from the goal.
-    pub fn mean_share(&self) -> f64 {
-        self.shares / self.away as f64
+    pub fn mean_ratio(&self) -> f64 {
+        self.ratios / self.unsolved as f64
     }
 
     pub fn and(self, later: Self) -> Self {
-        let join = |a: Violations, b: Violations| Violations {
-            boards: a.boards + b.boards,
-            shallowest: a.shallowest.into_iter().chain(b.shallowest).min_by_key(|violation| violation.depth),
-        };
         Self {
             boards: self.boards + later.boards,
             sum: self.sum + later.sum,
-            away: self.away + later.away,
-            shares: self.shares + later.shares,
-            overestimates: join(self.overestimates, later.overestimates),
-            inconsistencies: join(self.inconsistencies, later.inconsistencies),
-            wrong_updates: join(self.wrong_updates, later.wrong_updates),
+            unsolved: self.unsolved + later.unsolved,
+            ratios: self.ratios + later.ratios,
+            overestimates: self.overestimates.and(later.overestimates),
+            inconsistencies: self.inconsistencies.and(later.inconsistencies),
+            wrong_updates: self.wrong_updates.and(later.wrong_updates),
         }
     }
 
-    fn add(&mut self, heuristic: &dyn Built, consistent: bool, instance: Instance, depth: usize) {
-        let note = |found: &mut Violations, defect: Option<Defect>| {
-            if let Some(defect) = defect {
-                found.boards += 1;
-                found.shallowest = found
-                    .shallowest
-                    .filter(|known| known.depth <= depth)
-                    .or(Some(Violation { instance, depth, defect }));
-            }
-        };
+    /// The audit of a single board.
+    fn of(heuristic: &dyn Built, consistent: bool, known: Known) -> Self {
+        let Known { instance, depth } = known;
         let estimate = heuristic.estimate(instance);
-        let (mut jump, mut update) = (None, None);
+        let mut audit = Self { boards: 1, sum: estimate.into(), ..Self::default() };
+        if depth > 0 {
+            (audit.unsolved, audit.ratios) = (1, f64::from(estimate) / depth as f64);
+        }
+        if usize::from(estimate) > depth {
+            audit.overestimates.note(known, Defect::Overestimate(estimate));
+        }
         for (direction, next) in instance.start().successors() {
             let fresh = heuristic.estimate(Instance::towards(instance.goal(), next));
+            if consistent && fresh.abs_diff(estimate) > 1 {
+                audit.inconsistencies.note(known, Defect::Jump { direction, from: estimate, to: fresh });
+            }
             let carried = heuristic.estimate_after(instance, direction);
-            jump = jump.or((consistent && fresh.abs_diff(estimate) > 1).then_some(Defect::Jump {
-                direction,
-                from: estimate,
-                to: fresh,
-            }));
-            update = update.or((carried != fresh).then_some(Defect::Update { direction, carried, fresh }));
+            if carried != fresh {
+                audit.wrong_updates.note(known, Defect::Update { direction, carried, fresh });
+            }
         }
-        self.boards += 1;
-        self.sum += u64::from(estimate);
-        if depth > 0 {
-            self.away += 1;
-            self.shares += f64::from(estimate) / depth as f64;
-        }
-        note(
-            &mut self.overestimates,
-            (usize::from(estimate) > depth).then_some(Defect::Overestimate(estimate)),
-        );
-        note(&mut self.inconsistencies, jump);
-        note(&mut self.wrong_updates, update);
+        audit
     }
 }
 
+impl Violations {
+    /// Notes a defect in the audit of a single board, which counts once and shows its first.
+    fn note(&mut self, Known { instance, depth }: Known, defect: Defect) {
+        self.boards = 1;
+        self.shallowest.get_or_insert(Violation { instance, depth, defect });
+    }
+
+    fn and(self, later: Self) -> Self {
+        let shallowest = self.shallowest.into_iter().chain(later.shallowest).min_by_key(|found| found.depth);
+        Self { boards: self.boards + later.boards, shallowest }
+    }
+}
+
+/// Audits a heuristic, which may have declared that it is `consistent`.
 pub fn audit(
     heuristic: &dyn Built,
     consistent: bool,
     boards: impl IndexedParallelIterator<Item = Known>,
 ) -> Audit {
-    let add = |mut audit: Audit, Known { instance, depth }| {
-        audit.add(heuristic, consistent, instance, depth);
-        audit
-    };
-    boards.fold(Audit::default, add).reduce(Audit::default, Audit::and)
+    boards.map(|known| Audit::of(heuristic, consistent, known)).reduce(Audit::default, Audit::and)
 }
 
 impl fmt::Display for Violation {

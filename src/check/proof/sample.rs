@@ -6,8 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::dataset::{Cases, Random};
+use crate::progress::Progress;
 use crate::puzzle::{Answer, Board, Instance, Size};
-use crate::search::{Budget, Goals, Setup, steady};
+use crate::search::{Budget, Goals, Prepared, Session, Setup, steady};
 
 /// Whole layers around each goal are taken until there are this many boards.
 const NEAR: usize = 20_000;
@@ -15,7 +16,11 @@ const NEAR: usize = 20_000;
 const WALKS: [usize; 4] = [30, 60, 120, 1000];
 const EACH: u64 = 8;
 /// A walk that takes more is left out. Nodes, since the sample must not depend on the machine.
-const MOST_NODES: u64 = 500_000;
+const MOST_NODES_FOR_A_WALK: u64 = 500_000;
+/// So many uniform boards are drawn, and the first so many of them are solved.
+const UNIFORM: u64 = 10_000;
+const UNIFORM_SOLVED: usize = 200;
+const MOST_NODES_FOR_A_UNIFORM_BOARD: u64 = 20_000_000;
 
 /// A canonical instance and its optimal length.
 #[derive(Clone, Copy)]
@@ -24,44 +29,69 @@ pub struct Known {
     pub depth: usize,
 }
 
-/// Where heuristics are tightest, and so likeliest to overestimate.
+/// The boards of a large size that heuristics are audited on.
 pub struct Specimens {
-    /// Every board within a distance of any canonical goal, and the least such distance.
+    /// The boards nearest to each canonical goal. Here heuristics are tightest, and so likeliest to overestimate.
     pub near: Vec<Known>,
+    /// Every board within this distance is among them.
     pub radius: usize,
     /// The boards along shortest paths.
     pub on_paths: Vec<Known>,
+    /// Only these are typical, so the means are of these.
+    pub uniform: Vec<Instance>,
+    /// The first of those with their distances. It is empty if any is too hard, since the rest would be a biased sample.
+    pub uniform_solved: Vec<Known>,
 }
 
 impl Specimens {
     pub fn new(size: Size, setup: &Setup) -> Result<Self> {
         let goals: Vec<_> = Goals::all(size).iter().collect();
         let solver = steady(Goals::all(size), setup)?;
-        setup.progress.begin("finding shortest paths", goals.len() as u64 * EACH);
-        let budget = Budget::of_nodes(MOST_NODES);
-        let on_paths =
-            goals.par_iter().flat_map(|&goal| (0..EACH).into_par_iter().map(move |round| (goal, round)));
-        let on_paths = on_paths.flat_map_iter(|(goal, round)| {
-            let (mut session, mut random) =
-                (solver.session(budget.clone()), Random::new(round, goal.blank() as u64));
-            let mut known = Vec::new();
-            for start in WALKS.map(|moves| random.walk(goal, moves)) {
-                if let Ok(Answer::Path(path)) = session.solve(Instance::towards(goal, start)) {
-                    let depths = (0..=path.len()).rev();
-                    known.extend(
-                        path.boards_from(start)
-                            .zip(depths)
-                            .map(|(board, depth)| Known::new(goal, board, depth)),
-                    );
-                }
-            }
-            setup.progress.advance(1);
-            known
-        });
         let near: Vec<_> = goals.par_iter().map(|&goal| near(goal)).collect();
         let radius = near.iter().filter_map(|boards| Some(boards.last()?.depth)).min().unwrap_or(0);
-        Ok(Self { near: near.concat(), radius, on_paths: on_paths.collect() })
+        let on_paths = on_paths(&goals, &solver, &*setup.progress);
+
+        let draw = |number: u64| Random::new(0, number).instance(goals[number as usize % goals.len()]);
+        let uniform: Vec<_> = (0..UNIFORM).map(draw).collect();
+        let uniform_solved = if size.is_large() {
+            Vec::new()
+        } else {
+            solve_all(&uniform[..UNIFORM_SOLVED], &solver, &*setup.progress).unwrap_or_default()
+        };
+        Ok(Self { near: near.concat(), radius, on_paths, uniform, uniform_solved })
     }
+}
+
+fn on_paths(goals: &[Board], solver: &Prepared, progress: &dyn Progress) -> Vec<Known> {
+    progress.begin("finding shortest paths", goals.len() as u64 * EACH);
+    let budget = Budget::of_nodes(MOST_NODES_FOR_A_WALK);
+    let walk_of_each_length = |(goal, round): (Board, u64)| {
+        let (mut session, mut random) =
+            (solver.session(budget.clone()), Random::new(round, goal.blank() as u64));
+        let mut known = Vec::new();
+        for start in WALKS.map(|moves| random.walk(goal, moves)) {
+            let Ok(Answer::Path(path)) = session.solve(Instance::towards(goal, start)) else { continue };
+            for (moves, board) in path.boards_from(start).enumerate() {
+                known.push(Known::new(goal, board, path.len() - moves));
+            }
+        }
+        progress.advance(1);
+        known
+    };
+    let rounds = goals.par_iter().flat_map(|&goal| (0..EACH).into_par_iter().map(move |round| (goal, round)));
+    rounds.flat_map_iter(walk_of_each_length).collect()
+}
+
+/// Nothing, unless every one is solved within the limit.
+fn solve_all(instances: &[Instance], solver: &Prepared, progress: &dyn Progress) -> Option<Vec<Known>> {
+    progress.begin("solving uniform boards", instances.len() as u64);
+    let budget = Budget::of_nodes(MOST_NODES_FOR_A_UNIFORM_BOARD);
+    let solve = |session: &mut Session, &instance| {
+        let Ok(Answer::Path(path)) = session.solve(instance) else { return None };
+        progress.advance(1);
+        Some(Known { instance, depth: path.len() })
+    };
+    instances.par_iter().map_init(|| solver.session(budget.clone()), solve).collect()
 }
 
 impl Known {

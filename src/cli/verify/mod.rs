@@ -1,20 +1,21 @@
+//! `verify`: the proofs of the table and of the algorithms, and the audit of the heuristics.
+
 mod audits;
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use audits::{audit_heuristics, audit_sample};
+use anyhow::{Context as _, Result, ensure};
+use audits::{audit_every_case, audit_sample, subjects};
 use clap::Args;
 
 use super::{Context, Exit, options};
+use crate::check::Failure;
 use crate::check::foundations::{self, Coverage};
-use crate::check::{Failure, Known, audit};
 use crate::dataset::Cases;
 use crate::jobs::verify::{Verified, Verifier};
-use crate::puzzle::Size;
+use crate::puzzle::{Promise, Size, factorial};
 use crate::report::Grid;
-use crate::search::NamedHeuristic;
-use crate::search::{Algorithm, Budget, Goals, Limits, has_table};
+use crate::search::{Algorithm, Budget, Goals, Limits, Registry, has_table};
 use crate::units::{count, counted, time};
 
 /// Prove algorithms right on every case of a small size, and audit their heuristics.
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// The algorithms, as `list` names them [default: one of every kind that suits the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
+    /// Hold an algorithm to another promise: smallest, shortest, legal, or a factor such as 1.5
+    #[arg(long = "promise", value_name = "NAME=P", value_parser = named_promise)]
+    promises: Vec<NamedPromise>,
     /// Check every case, however long it takes [default: slow algorithms are checked on a sample of every depth]
     #[arg(long)]
     full: bool,
@@ -39,47 +43,91 @@ pub struct Arguments {
     time_limit: Duration,
 }
 
+#[derive(Clone)]
+struct NamedPromise {
+    name: String,
+    promise: Promise,
+}
+
+/// A name with options has `=` in it too, so the promise follows the last.
+fn named_promise(text: &str) -> Result<NamedPromise> {
+    let (name, promise) = text.rsplit_once('=').context("write NAME=P, as in astar:h=mine=legal")?;
+    Ok(NamedPromise { name: name.to_owned(), promise: promise.parse()? })
+}
+
+impl Arguments {
+    /// The algorithms to verify, each with the promise that it is held to.
+    fn algorithms(&self, registry: &Registry) -> Result<Vec<Algorithm>> {
+        let mut algorithms = if self.algorithms.is_empty() {
+            registry.every_kind(self.size)?
+        } else {
+            registry.select(&self.algorithms, &[self.size])?
+        };
+        for algorithm in &algorithms {
+            ensure!(
+                algorithm.supports(self.size),
+                "{} does not work on {} boards",
+                algorithm.name(),
+                self.size
+            );
+        }
+        for (place, NamedPromise { name, promise }) in self.promises.iter().enumerate() {
+            let is_first = self.promises[..place].iter().all(|earlier| earlier.name != *name);
+            ensure!(is_first, "--promise names `{name}` twice");
+            let named = algorithms.iter_mut().find(|algorithm| algorithm.name() == name);
+            let algorithm =
+                named.with_context(|| format!("--promise names `{name}`, which is not being verified"))?;
+            *algorithm = algorithm.clone().promising(*promise);
+        }
+        Ok(algorithms)
+    }
+}
+
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let (size, console) = (arguments.size, &context.console);
-    let registry = context.registry;
-    let (algorithms, mut heuristics) = if arguments.algorithms.is_empty() {
-        let all = registry.heuristics().iter();
-        (
-            registry.every_kind(size)?,
-            all.filter(|heuristic| heuristic.supports(size) && !heuristic.is_on_disk).cloned().collect(),
-        )
-    } else {
-        (registry.select(&arguments.algorithms, &[size])?, Vec::new())
-    };
-    for algorithm in &algorithms {
-        ensure!(algorithm.supports(size), "{} does not work on {size} boards", algorithm.name());
-        let is_new = |audited: &&NamedHeuristic| {
-            heuristics.iter().all(|known: &NamedHeuristic| known.entry.name != audited.entry.name)
-        };
-        heuristics.extend(
-            algorithm.heuristic().filter(|_| algorithm.needs_admissibility()).filter(is_new).cloned(),
-        );
+    let algorithms = arguments.algorithms(context.registry)?;
+    let mut others = Vec::new();
+    if arguments.algorithms.is_empty() {
+        let all = context.registry.heuristics().iter();
+        others.extend(all.filter(|heuristic| heuristic.supports(size) && !heuristic.is_on_disk));
     }
+    let subjects = subjects(others, &algorithms);
     if !has_table(size) {
-        return audit_sample(&heuristics, size, context);
+        return audit_sample(&subjects, size, context);
     }
+
     context.setup.progress.begin("checking the table", 0);
     let cases = Cases::new(size, None);
-    let pairs = crate::puzzle::factorial(size.cells()).pow(2) / 2;
     let sound = check_foundations(size, &cases, context)?;
     console.say(&format!(
         "\n{} canonical cases stand for all {} solvable {size} pairs.\n",
         count(cases.count() as u64),
-        count(pairs)
+        count(factorial(size.cells()).pow(2) / 2)
     ))?;
-    let audited = audit_heuristics(&heuristics, size, context, |heuristic, consistent| {
-        [audit(heuristic, consistent, Known::all(&cases)); 2].into()
-    })?;
+    let audited = audit_every_case(&subjects, size, &cases, context)?;
+    let results = check_algorithms(&algorithms, &cases, arguments, context)?;
 
+    let passed = sound && audited && results.iter().all(Verified::passed);
+    console.say(if !passed {
+        "\nVerification failed."
+    } else if results.iter().any(|result| result.sample.is_some()) {
+        "\nNo check failed. The sampled algorithms are not proved: --full checks them on every case."
+    } else {
+        "\nEvery algorithm keeps its promise on every case."
+    })?;
+    Ok(Exit::checked(passed))
+}
+
+fn check_algorithms(
+    algorithms: &[Algorithm],
+    cases: &Cases,
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<Vec<Verified>> {
     let limits = Limits { time_ns: Some(arguments.time_limit.as_nanos() as u64), ..Limits::default() };
     let verifier = Verifier {
-        size,
-        cases: &cases,
+        size: arguments.size,
+        cases,
         setup: &context.setup,
         budget: Budget::new(limits, context.stop.clone()),
         full: arguments.full,
@@ -87,30 +135,22 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     context.stop_on_signals()?;
     let results =
         algorithms.iter().map(|algorithm| verifier.verify(algorithm)).collect::<Result<Vec<_>>>()?;
-    console.table(
-        &Grid::new(
-            ["algorithm", "promise", "result", "coverage", "cases", "time"],
-            algorithms.iter().zip(&results).map(cells),
-        ),
-        4,
-    )?;
-    for failure in results.iter().filter_map(|result| result.shallowest_failure.as_ref()) {
-        console.say(&format!(
-            "\nFAILED {}: the shallowest case that was found\n{failure}\n  to repeat it: {}",
-            failure.headline(),
-            repeat(failure, context)
-        ))?;
-    }
 
-    let passed = sound && audited && results.iter().all(|result| result.failures == 0 && !result.cut_short);
-    console.say(match (passed, results.iter().all(|result| result.sample.is_none())) {
-        (false, _) => "\nVerification failed.",
-        (true, true) => "\nEvery algorithm keeps its promise on every case.",
-        (true, false) => {
-            "\nNo check failed. The sampled algorithms are not proved: --full checks them on every case."
+    let header = ["algorithm", "promise", "result", "coverage", "cases", "gave up", "time"];
+    context.console.table(&Grid::new(header, algorithms.iter().zip(&results).map(cells)), 4)?;
+    for (algorithm, result) in algorithms.iter().zip(&results) {
+        if let Some(failure) = &result.shallowest_failure {
+            context.console.say(&format!(
+                "\nFAILED {}: the shallowest case that was found\n{failure}\n  to repeat it: {}",
+                failure.headline(),
+                repeat(failure, context)
+            ))?;
+        } else if result.only_gave_up() {
+            let name = algorithm.name();
+            context.console.say(&format!("\nFAILED: {name} gave up on every case that needs moves"))?;
         }
-    })?;
-    Ok(Exit::checked(passed))
+    }
+    Ok(results)
 }
 
 fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<bool> {
@@ -127,17 +167,17 @@ fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<boo
     for (Coverage { checked, error }, claim, noun) in
         findings.iter().filter(|(finding, ..)| finding.checked > 0)
     {
-        let line = error.as_ref().map_or_else(
-            || format!("ok: {claim} {}", counted(*checked as u64, noun)),
-            |error| format!("FAILED: {error}"),
-        );
-        context.console.say(&line)?;
+        context.console.say(&match error {
+            None => format!("ok: {claim} {}", counted(*checked as u64, noun)),
+            Some(error) => format!("FAILED: {error}"),
+        })?;
     }
     Ok(findings.iter().all(|(finding, ..)| finding.error.is_none()))
 }
 
 fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
     let verdict = match (result.failures, result.sample) {
+        (0, _) if result.only_gave_up() => "FAILED: no path".to_owned(),
         (0, None) if !result.cut_short => "proved".to_owned(),
         (0, _) => "no failure".to_owned(),
         (failures, _) => format!("FAILED {}", count(failures as u64)),
@@ -147,6 +187,10 @@ fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
         None => "complete".to_owned(),
         Some(each) => format!("sampled: up to {} a depth", count(each as u64)),
     };
+    let gave_up = match result.gave_up {
+        0 => "never".to_owned(),
+        times => format!("{} of {}", count(times as u64), count(result.solves as u64)),
+    };
     let renamed = if result.renamed { ", also with tiles renamed" } else { "" };
     vec![
         algorithm.name().to_owned(),
@@ -154,6 +198,7 @@ fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
         verdict,
         coverage + renamed,
         count(result.cases as u64),
+        gave_up,
         time(result.elapsed.as_nanos() as f64),
     ]
 }
