@@ -156,6 +156,11 @@ impl<W: Word, S: Copy> Level<W, S> {
     /// The place of `goal` among the boards that `batch` has made.
     #[inline(always)]
     pub fn find(&self, goal: W, batch: &[ListedMove]) -> Option<usize> {
+        // It is hardly ever there, and that is quicker to see eight boards at a time. Any beyond the batch do no harm.
+        let eights = &self.tiles.as_chunks::<8>().0[..batch.len().div_ceil(8)];
+        if eights.iter().all(|eight| eight.iter().all(|&tiles| tiles != goal)) {
+            return None;
+        }
         self.tiles[..batch.len()].iter().position(|&tiles| tiles == goal)
     }
 
