@@ -132,24 +132,23 @@ impl<const GROUPS: usize> Partition<GROUPS> {
 
     /// Looks every group up afresh.
     pub fn begin(&self, board: Board) -> Lookup<GROUPS> {
-        let (mut lookup, cells) =
-            (Lookup { states: [0; GROUPS], distances: 0, bit: 0, tile: 0 }, board.homes());
+        let mut lookup = Lookup { states: [0; GROUPS], distances: 0, bit: 0, tile: 0 };
+        let cells = board.homes();
         for (state, group) in lookup.states.iter_mut().zip(&self.groups) {
-            let (rule, mut numbers, mut occupied) = (&self.rules[group.tiles[0]], [0; MAX_CELLS], 0);
+            let (mut numbers, mut occupied) = ([0; MAX_CELLS], 0);
             for (number, &tile) in (0..).zip(&group.tiles) {
                 let cell = group.cells[cells[tile]];
-                (numbers[cell], occupied) = (number, occupied | 1 << cell);
+                numbers[cell] = number;
+                occupied |= 1 << cell;
             }
-            let index = layout::permutation_index(
-                &members(occupied).map(|cell| numbers[cell]).collect::<SmallVec<[_; 8]>>(),
-            );
-            let blank = group.cells[board.blank()];
+            let permutation: SmallVec<[_; 8]> = members(occupied).map(|cell| numbers[cell]).collect();
+            let index = layout::permutation_index(&permutation);
             *state = (index as u64) << 32 | u64::from(occupied);
+
+            let (rule, blank) = (&self.rules[group.tiles[0]], group.cells[board.blank()]);
             lookup.distances += rule.one * u64::from(rule.table.distance(numbers, occupied, blank, index));
-            (lookup.bit, lookup.tile) = (
-                rule.layout.bit(occupied, blank, index, board.size().is_large()) as u32,
-                group.tiles[0] as u8,
-            );
+            lookup.bit = rule.layout.bit(occupied, blank, index, board.size().is_large()) as u32;
+            lookup.tile = group.tiles[0] as u8;
         }
         lookup
     }
@@ -159,6 +158,7 @@ impl<const GROUPS: usize> Partition<GROUPS> {
     pub fn advance(&self, before: &Lookup<GROUPS>, slide: Slide) -> Lookup<GROUPS> {
         let rule = &self.rules[usize::from(slide.tile())];
         let step = &rule.steps[slide.step.index() % Step::MOVES];
+        // Only above 16 cells can a mirror image have five columns, and so a move jump over four cells.
         let jumped = &step.jumped[..3 + usize::from(slide.is_wide)];
         let index_change: i32 = jumped.iter().map(|&bits| rule.jumps[usize::from(slide.tile_at(bits))]).sum();
         let change = ((i64::from(index_change * step.sign) << 32) + i64::from(step.cells)).cast_unsigned();
