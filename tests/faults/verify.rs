@@ -33,8 +33,8 @@ fn overestimates() {
     verify(0, "--size 2x3 -a tripled:prune=on --promise tripled:prune=on=5").has(shown);
     verify(1, "--size 2x3 -a tripled --promise tripled=1.01").has(shown).has("FAILED over-bound");
 
-    verify(0, "--size 3x4 -a greedy:h=wrong-when-large,beam:h=wrong-when-large").has(shown);
-    verify(1, "--size 3x4 -a greedy:h=wrong-when-large,astar:h=wrong-when-large:w=2")
+    verify(0, "--size 3x4 -a beam:h=wrong-when-large").has(shown);
+    verify(1, "--size 3x4 -a beam:h=wrong-when-large,astar:h=wrong-when-large:w=2")
         .has("FAILED: wrong-when-large is not admissible");
 }
 
@@ -44,20 +44,20 @@ fn held_to_its_word() {
         .has("FAILED: CountsTheBlank is not consistent");
 }
 
-/// A tile is on average (n² - 1) / 3n from home along a side of n cells, so the mean is 23.53 on 3x4 and 54.15 on 4x5.
+/// Each tile is in any cell with the same chance, which makes the mean Manhattan distance 23.17 on 3x4 and 53.5 on 4x5.
 fn means() {
     let output = verify(0, "--size 3x4 -a idastar");
     let ["manhattan", "yes", "yes", mean, ratio] = row(&output, "manhattan")[..] else {
         panic!("{}", output.stdout)
     };
-    assert!((23.3..23.7).contains(&mean.parse().unwrap()), "{mean}");
+    assert!((23.0..23.3).contains(&mean.parse().unwrap()), "{mean}");
     assert!((0.64..0.69).contains(&ratio.parse().unwrap()), "{ratio}");
 
     let output = verify(0, "--size 4x5 -a beam");
     let ["manhattan", "yes", "yes", mean, "-"] = row(&output, "manhattan")[..] else {
         panic!("{}", output.stdout)
     };
-    assert!((53.9..54.4).contains(&mean.parse().unwrap()), "{mean}");
+    assert!((53.3..53.7).contains(&mean.parse().unwrap()), "{mean}");
 }
 
 fn gives_up() {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dataset::{Cases, Random};
 use crate::progress::Progress;
-use crate::puzzle::{Answer, Board, Instance, Size};
+use crate::puzzle::{Answer, Board, Instance, NamedGoal, Size};
 use crate::search::{Budget, Goals, Prepared, Session, Setup, steady};
 
 /// Whole layers around each goal are taken until there are this many boards.
@@ -37,7 +37,7 @@ pub struct Specimens {
     pub radius: usize,
     /// The boards along shortest paths.
     pub on_paths: Vec<Known>,
-    /// Only these are typical, so the means are of these.
+    /// Only these are typical, so the means are of these. Their goal has the blank in a corner, as in published means.
     pub uniform: Vec<Instance>,
     /// The first of those with their distances. It is empty if any is too hard, since the rest would be a biased sample.
     pub uniform_solved: Vec<Known>,
@@ -51,8 +51,8 @@ impl Specimens {
         let radius = near.iter().filter_map(|boards| Some(boards.last()?.depth)).min().unwrap_or(0);
         let on_paths = on_paths(&goals, &solver, &*setup.progress);
 
-        let draw = |number: u64| Random::new(0, number).instance(goals[number as usize % goals.len()]);
-        let uniform: Vec<_> = (0..UNIFORM).map(draw).collect();
+        let goal = NamedGoal::BlankLast.board(size);
+        let uniform: Vec<_> = (0..UNIFORM).map(|number| Random::new(0, number).instance(goal)).collect();
         let uniform_solved = if size.is_large() {
             Vec::new()
         } else {

@@ -87,7 +87,7 @@ fn describe(specimens: &Specimens, size: Size) -> String {
         "{size} has too many boards for a proof, so heuristics are audited on a sample:\n  \
          the {} boards nearest to a canonical goal, which include all within {radius} moves, and\n  \
          {} boards along shortest paths of up to {deepest} moves.\n\
-         The mean is of {} uniform boards. {ratio}.\n",
+         The mean is of {} uniform boards with the goal blank-last.\n{ratio}.\n",
         count(near.len() as u64),
         count(on_paths.len() as u64),
         count(uniform.len() as u64),
