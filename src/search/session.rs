@@ -135,7 +135,7 @@ impl Session {
         Ok(())
     }
 
-    /// The work of the last solve.
+    /// The work of the last search.
     #[inline]
     pub fn counters(&self) -> Counters {
         self.workers.first().map_or(Counters::ZERO, |worker| worker.meter.counters())

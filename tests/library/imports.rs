@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The lowest first. A module may import only from those before it.
-const FOLDERS: &str =
-    "sync disk progress units puzzle search solve dataset check program store run jobs report cli internals";
+const FOLDERS: &str = "sync disk progress units puzzle search solve dataset check runner program store run jobs report cli internals";
 const FLOORS: &str = "meter goals solver kernel heuristic algorithms census session setup registry fastest";
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {

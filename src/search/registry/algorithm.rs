@@ -194,15 +194,19 @@ impl Algorithm {
         self.supports(size) && (self.default_for)(size)
     }
 
-    /// Whether its answers may confirm those of others: its search and its heuristic are built in, they find shortest
-    /// paths, and nobody has declared more or less of them.
-    pub(crate) fn is_witness(&self) -> bool {
-        let is_built_in = match &self.method {
+    /// Whether its search, its heuristic and its promise all come with tilebench. Anything else is under test.
+    pub(crate) fn is_built_in(&self) -> bool {
+        let has_our_code = match &self.method {
             Method::Table | Method::Uninformed { .. } => true,
             Method::Informed { heuristic, .. } => heuristic.is_built_in,
             Method::Own { .. } | Method::Family { .. } => false,
         };
-        is_built_in && self.promise().is_optimal() && self.promise() == self.method.promise()
+        has_our_code && self.promise() == self.method.promise()
+    }
+
+    /// Whether its answers may confirm those of others.
+    pub(crate) fn is_witness(&self) -> bool {
+        self.is_built_in() && self.promise().is_optimal()
     }
 
     /// Whether its answers are those of the table that checks them.
@@ -257,7 +261,7 @@ impl Algorithm {
         })
     }
 
-    /// Whether nothing but [`Self::most_cells`] could rule a size out.
+    /// Whether a size is allowed, leaving [`Self::most_cells`] aside.
     fn suits(&self, size: Size) -> bool {
         let suits_its_method = match &self.method {
             Method::Informed { heuristic, .. } => heuristic.supports(size),
