@@ -12,7 +12,10 @@ pub fn figures(value: f64) -> String {
 
 /// With its thousands set apart.
 pub fn count(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
 }
 
 /// A number of things, such as `1 instance` or `1,000 instances`.

@@ -1,4 +1,5 @@
-//! The `pathfinding` crate at its best: boards packed in a word, and the heuristic updated by the moved tile.
+//! The `pathfinding` crate at its best: boards packed in a word, the heuristic updated by the moved tile, and
+//! no move straight back.
 //!
 //! It returns any shortest path, and its tables are made outside the timer, so it does less than tilebench.
 
@@ -28,6 +29,8 @@ pub struct Case {
 struct State {
     bits: u64,
     blank: u8,
+    /// The cell that the blank has come from, or its own at either end.
+    came_from: u8,
     estimate: u8,
 }
 
@@ -64,6 +67,7 @@ impl Peer {
         let state = |board: Board| State {
             bits: board.tiles().zip((0..).step_by(4)).map(|(tile, shift)| u64::from(tile) << shift).sum(),
             blank: board.blank() as u8,
+            came_from: board.blank() as u8,
             estimate: board.tiles().enumerate().map(|(cell, tile)| share(tile.into(), cell)).sum(),
         };
         let adjacent = |cell| {
@@ -79,7 +83,9 @@ impl Peer {
     pub fn length(self, case: &Case) -> usize {
         let [start, goal] = &case.ends;
         let moves = |&state: &State| {
-            case.adjacent[usize::from(state.blank)].iter().map(move |&cell| case.slide(state, cell))
+            let onward =
+                case.adjacent[usize::from(state.blank)].iter().filter(move |&&cell| cell != state.came_from);
+            onward.map(move |&cell| case.slide(state, cell))
         };
         let priced = |state: &State| moves(state).map(|next| (next, 1_u32));
         let (estimate, is_goal) = (|state: &State| u32::from(state.estimate), |state: &State| state == goal);
@@ -103,6 +109,7 @@ impl Case {
         State {
             bits: state.bits - (tile << (4 * cell)) + (tile << (4 * state.blank)),
             blank: cell,
+            came_from: state.blank,
             estimate: state.estimate + shares[usize::from(state.blank % 16)] - shares[usize::from(cell % 16)],
         }
     }

@@ -6,6 +6,7 @@ mod generate;
 mod judge;
 mod list;
 mod options;
+mod promises;
 mod repeat;
 mod report;
 mod run;

@@ -9,9 +9,9 @@ use super::in_process::InProcess;
 use crate::check::{Source, Witness};
 use crate::dataset::Format;
 use crate::program::{Driver, Program, Protocol};
-use crate::puzzle::{Instance, Promise};
+use crate::puzzle::Instance;
 use crate::runner::Runner;
-use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Pace, Prepared, Setup, fastest_for_many};
+use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Prepared, Setup, fastest_for_many};
 
 pub struct Entrant {
     /// Its name and its promise.
@@ -40,7 +40,7 @@ impl DepthLimit {
     }
 
     fn allows(&self, instance: Instance) -> bool {
-        self.search.session(self.budget.clone()).solve(instance) != Err(Limit::GaveUp)
+        self.search.session(self.budget.clone()).solve(instance) != Err(Limit::Length)
     }
 }
 
@@ -53,7 +53,7 @@ impl Entrant {
     ) -> Result<Self> {
         let started = Instant::now();
         let kind = Kind::Algorithm(InProcess::new(algorithm, goals, setup, budget)?);
-        let witness = if algorithm.pace == Pace::Table { Witness::Table } else { Witness::Algorithm };
+        let witness = if algorithm.is_table() { Witness::Table } else { Witness::Algorithm };
         let source = Source {
             witness: algorithm.is_built_in().then_some(witness),
             ..Source::under_test(algorithm.name(), algorithm.promise())
@@ -69,14 +69,6 @@ impl Entrant {
             kind: Kind::Program(Driver::new(program, format.into()), depth_limit),
             preparation: Duration::ZERO,
         })
-    }
-
-    pub fn hold_to(&mut self, promise: Promise) {
-        // A built-in search is trusted with its own promise, and with no stronger one.
-        if promise.is_optimal() && !self.source.promise.is_optimal() {
-            self.source.witness = None;
-        }
-        self.source.promise = promise;
     }
 
     pub fn name(&self) -> &str {

@@ -23,7 +23,7 @@ pub struct Folder {
     /// Locked for as long as this lives. The system lets go of the lock however the process ends.
     results: File,
     /// What the claim has made, and so may take back.
-    made_folder: bool,
+    made_directory: bool,
     is_new: bool,
 }
 
@@ -56,7 +56,7 @@ impl Folder {
     pub fn claim(path: &Path, resume: bool) -> Result<Self> {
         let shown = path.display();
         let has = |name: &&str| path.join(name).symlink_metadata().is_ok();
-        let (made_folder, had_results) = (!path.exists(), has(&RESULTS));
+        let (made_directory, had_results) = (!path.exists(), has(&RESULTS));
         if !had_results && let Some(name) = [MANIFEST, CHECKPOINT].into_iter().find(has) {
             bail!("{shown} already holds a {name}, which would be overwritten: choose another --out");
         }
@@ -78,7 +78,7 @@ impl Folder {
             bail!("{shown} already holds a run: choose another --out, or {remedy}");
         }
         ensure!(is_new || has(&MANIFEST), "{shown} has no {MANIFEST}, so its run cannot be resumed");
-        Ok(Self { path: path.to_owned(), results, made_folder, is_new })
+        Ok(Self { path: path.to_owned(), results, made_directory, is_new })
     }
 
     /// Takes back a claim that has come to nothing.
@@ -92,12 +92,12 @@ impl Folder {
 
     /// Removes the run, if it was begun with this claim. A folder that was there before stays.
     pub fn discard(self) {
-        let Self { path, results, made_folder, is_new } = self;
+        let Self { path, results, made_directory, is_new } = self;
         drop(results);
         if is_new {
             [MANIFEST, RESULTS].into_iter().for_each(|name| drop(fs::remove_file(path.join(name))));
         }
-        if made_folder {
+        if made_directory {
             let _ = fs::remove_dir(path);
         }
     }

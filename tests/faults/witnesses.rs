@@ -69,7 +69,7 @@ fn promises() {
     assert!(sandbox.column("o/summary.csv", "mean_quality")[0].parse::<f64>().unwrap() > 1.0);
     let output = sandbox.run(1, "run d.csv -a astar:w=5 --promise astar:w=5=shortest --repeats 1");
     sandbox.run(1, &output.command_after("to repeat it:")).has("FAILED not-shortest");
-    sandbox.refuses("run -a astar --promise mine=legal", "`mine`, which is not in the run");
+    sandbox.refuses("run -a astar --promise mine=legal", "`mine`, which is none of astar");
     sandbox.refuses("run -a astar --promise legal", "write NAME=legal");
 
     // A promise that is not its own makes a built-in search no witness.

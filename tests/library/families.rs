@@ -104,6 +104,28 @@ fn the_informed_families_keep_theirs_on_the_fifteen_puzzle() {
     }
 }
 
+/// Neither heuristic is 0 at the goal, and the second leaves IDA* a bound far above the path's length.
+#[test]
+fn idastar_stops_at_the_goal_however_much_its_heuristic_overestimates() {
+    struct Plus<const MORE: u8>(Manhattan);
+    impl<const MORE: u8> Heuristic for Plus<MORE> {
+        const CONSISTENT: bool = true;
+
+        fn new(goal: Board) -> Self {
+            Self(Manhattan::new(goal))
+        }
+
+        fn estimate(&self, board: Board) -> u8 {
+            self.0.estimate(board) + MORE
+        }
+    }
+    // Adding the same even number to every estimate and bound changes no path.
+    let instances = internals::uniform("2x4".parse().unwrap(), 7, 300).unwrap();
+    let best = solve(registry().get("table").unwrap(), &instances);
+    assert_eq!(solve(&Algorithm::idastar::<Plus<2>>("plus-2"), &instances), best);
+    assert_eq!(solve(&Algorithm::idastar::<Plus<40>>("plus-40"), &instances), best);
+}
+
 #[test]
 fn options_decide_the_promise() {
     for (name, promise) in [
@@ -182,6 +204,28 @@ fn pattern_databases_of_any_groups_have_the_values_of_a_plain_search() {
         }
         assert!(PatternDatabases::new(goal, &groups[1..]).is_err());
     }
+}
+
+#[test]
+fn pattern_databases_take_the_largest_of_their_partitions() {
+    let rows: &[&[u8]] = &[&[1, 2, 3], &[4, 5, 6], &[7, 8]];
+    let columns: &[&[u8]] = &[&[1, 4, 7], &[2, 5, 8], &[3, 6]];
+    let instances = internals::uniform(Size::EIGHT, 1, 50).unwrap();
+    for instance in instances.iter().map(|instance| instance.canonical()) {
+        let (goal, board) = (instance.goal(), instance.start());
+        let [by_rows, by_columns] = [rows, columns].map(|groups| {
+            let databases = PatternDatabases::new(goal, groups).unwrap();
+            databases.value(&mut databases.begin(board))
+        });
+        let both = PatternDatabases::largest_of(goal, [rows, columns]).unwrap();
+        assert_eq!(both.value(&mut both.begin(board)), by_rows.max(by_columns));
+    }
+    let registry = Registry::builtin().with_heuristic_from("both", move |_| {
+        Ok(move |goal| PatternDatabases::largest_of(goal, [rows, columns]))
+    });
+    let best = solve(registry.get("table").unwrap(), &instances);
+    assert_eq!(solve(&registry.resolve("idastar:h=both").unwrap(), &instances), best);
+    assert!(PatternDatabases::largest_of(instances[0].goal(), [rows, &columns[1..]]).is_err());
 }
 
 #[test]

@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Arguments;
 use super::programs::NamedCommand;
-use super::promises::NamedPromise;
 use crate::check::{Failure, Incident, Source, Verdict};
 use crate::cli::Context;
+use crate::cli::promises::NamedPromise;
 use crate::cli::repeat::Repeat;
 use crate::cli::report::FAILURES;
 use crate::dataset::{Columns, LINES, printable};

@@ -1,6 +1,5 @@
 mod failures;
 mod programs;
-mod promises;
 mod reading;
 
 use std::ffi::OsString;
@@ -11,10 +10,10 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use failures::Explanations;
 use programs::ProgramOptions;
-use promises::PromiseOptions;
 use reading::ReadOptions;
 
 use super::options::{self, LimitOptions};
+use super::promises::PromiseOptions;
 use super::watch::watch;
 use super::{Context, Exit, report};
 use crate::dataset::Dataset;
@@ -72,10 +71,10 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     // Names are checked first, since a large dataset takes a while to read.
     arguments.algorithms(&[], context)?;
-    let programs = arguments.programs.entrants(arguments.limits.limits(), context)?;
+    let programs = arguments.programs.entrants(&arguments.promises, arguments.limits.limits(), context)?;
     let datasets = arguments.reading.datasets(&arguments.datasets, context)?;
     let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
-    let algorithms = arguments.algorithms(&sizes, context)?;
+    let algorithms = arguments.promises.applied_to(arguments.algorithms(&sizes, context)?);
     let names: Vec<_> =
         algorithms.iter().map(Algorithm::name).chain(programs.iter().map(Entrant::name)).collect();
     ensure!(!names.is_empty(), "-a none leaves nothing to run: add a --program");
@@ -158,12 +157,7 @@ impl Arguments {
         let budget = Budget::shared_among(processes, limits, context.stop.clone());
         let algorithms =
             algorithms.iter().map(|algorithm| Entrant::algorithm(algorithm, &goals, &context.setup, &budget));
-        let mut entrants = algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
-        for entrant in &mut entrants {
-            if let Some(promise) = self.promises.given_for(entrant.name(), entrant.driver().is_some()) {
-                entrant.hold_to(promise);
-            }
-        }
+        let entrants = algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
         // The program's folder says nothing about the run.
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =

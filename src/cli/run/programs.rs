@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
+use crate::cli::promises::PromiseOptions;
 use crate::cli::{Context, options};
 use crate::dataset::{Format, LINES, Label};
 use crate::program::{Program, split_command};
@@ -51,7 +52,12 @@ impl ProgramOptions {
         self.program_format.unwrap_or(LINES)
     }
 
-    pub fn entrants(&self, limits: Limits, context: &Context) -> Result<Vec<Entrant>> {
+    pub fn entrants(
+        &self,
+        promises: &PromiseOptions,
+        limits: Limits,
+        context: &Context,
+    ) -> Result<Vec<Entrant>> {
         let entrant = |NamedCommand { name, command }: &NamedCommand| {
             check_name(name)?;
             let words = split_command(command).with_context(|| format!("`{command}` is no command"))?;
@@ -62,7 +68,9 @@ impl ProgramOptions {
                 memory_limit: limits.memory_bytes.unwrap_or(options::PROGRAM_MEMORY),
                 stop: context.stop.clone(),
             };
-            Entrant::program(name, program, self.format(), &context.setup)
+            let mut format = self.format();
+            format.promise = promises.given_for(name, true).unwrap_or(format.promise);
+            Entrant::program(name, program, format, &context.setup)
         };
         self.programs.iter().map(entrant).collect()
     }

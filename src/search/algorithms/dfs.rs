@@ -1,14 +1,23 @@
 //! Depth-first search that tries moves smallest first, and visits no board twice.
 //!
 //! It reaches every board in the end, so it finds a path, but one that may wander through most of them.
+//!
+//! ```
+//! # use tilebench::{Answer, NamedGoal, Registry, Session};
+//! let mut session = Session::new(&Registry::builtin().resolve("dfs")?);
+//! let instance = NamedGoal::BlankLast.instance_from("1253467X8".parse()?);
+//! let Answer::Path(path) = session.solve(instance)? else { panic!("it is solvable") };
+//! assert!(path.len() > 1000); // 15 moves would do
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use crate::puzzle::{Instance, Path, Size};
 use crate::search::kernel::memory::Buffer;
 use crate::search::kernel::step::{Step, Steps};
 use crate::search::kernel::visited::{HashedSet, Visited};
 use crate::search::kernel::word::Word;
+use crate::search::meter::{Limit, Meter};
 use crate::search::solver::Search;
-use crate::search::{Limit, Meter};
 
 /// A board on the path, and how many of its moves have been tried.
 #[derive(Clone, Copy)]

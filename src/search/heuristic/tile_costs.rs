@@ -1,14 +1,15 @@
 //! Heuristics that add up a cost for each tile on its own. The blank costs nothing: a move that brings
 //! a tile home brings the blank home for free, so counting it would overestimate.
 
-use super::{Heuristic, Slide, TILE_VALUES};
+use super::slide::{Slide, TILE_VALUES};
+use super::traits::Heuristic;
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::search::kernel::step::Step;
 
 struct TileCosts {
-    /// By cell, then tile.
+    /// Each tile's cost, by cell and then by tile.
     cost: [[u8; MAX_CELLS]; MAX_CELLS],
-    /// By step, then tile: what the step adds to the tile's cost. No index needs checking.
+    /// How a step changes the cost of the tile that it moves, by step and then by tile. No index needs checking.
     change: [[i8; TILE_VALUES]; 256],
 }
 
@@ -46,7 +47,7 @@ macro_rules! tile_cost_heuristic {
 
         impl Heuristic for $name {
             const CONSISTENT: bool = true;
-    const MAX_CELLS: usize = MAX_CELLS;
+            const MAX_CELLS: usize = MAX_CELLS;
 
             fn new(goal: Board) -> Self {
                 let $goal = goal;

@@ -11,7 +11,7 @@ use super::move_list::MoveList;
 use super::step::{Step, Steps};
 use super::word::Word;
 use crate::puzzle::{Board, Path, Size};
-use crate::search::{Budget, Limit, Meter};
+use crate::search::meter::{Budget, Limit, Meter};
 
 #[derive(Clone, Copy)]
 pub struct Reached<W> {
@@ -88,11 +88,13 @@ impl<W: Word> Queue<W> {
     /// The two are apart so that the caller can start to fetch what it will look the successors up in.
     #[inline(always)]
     pub fn generate(&mut self, meter: &mut Meter) -> Result<&[Reached<W>], Limit> {
-        let boards = meter.allowance()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
+        let boards =
+            meter.expansions_allowed()?.min(MoveList::MOST_BOARDS).min(self.layer_end - self.batch.end);
         self.batch = self.batch.end..self.batch.end + boards;
         let batch = &self.nodes[self.batch.clone()];
-        self.moves
-            .fill(batch.iter().enumerate().map(|(place, node)| (place, self.steps[node.step].offer(), true)));
+        self.moves.fill(
+            batch.iter().enumerate().map(|(place, node)| (place, self.steps[node.step].next_steps(), true)),
+        );
         self.successors.clear();
         self.successors.extend(self.moves.as_slice().iter().map(|listed| Reached {
             tiles: self.steps[listed.step()].apply(batch[listed.board()].tiles),
@@ -171,6 +173,7 @@ impl Chosen {
     fn places(mut self) -> impl Iterator<Item = usize> {
         (0..self.0.count_ones()).map(move |_| {
             let place = self.0.trailing_zeros() as usize;
+            // Clears the lowest bit: 0b10100 & 0b10011 = 0b10000.
             self.0 &= self.0 - 1;
             place
         })
