@@ -42,7 +42,12 @@
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, unfulfilled_lint_expectations, reason = "much is there for the command line")
+    allow(
+        dead_code,
+        unused_imports,
+        unfulfilled_lint_expectations,
+        reason = "much is there for the command line"
+    )
 )]
 
 #[cfg(feature = "cli")]

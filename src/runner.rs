@@ -60,7 +60,7 @@ pub struct Work {
 
 impl Work {
     pub fn add_usage(&mut self, usage: Usage) {
-        self.total = self.total.then(usage.with_doubt());
+        self.total = self.total.then(usage.with_unseen_as_sleep());
         self.most = self.most.max(usage);
     }
 
@@ -92,7 +92,7 @@ impl Usage {
     }
 
     /// Samples miss a few milliseconds of a process. This counts them as sleep, and not as a sign of a busy machine.
-    fn with_doubt(self) -> Self {
+    fn with_unseen_as_sleep(self) -> Self {
         let unaccounted = self.wall.saturating_sub(self.cpu + self.asleep);
         Self { asleep: self.asleep + unaccounted.min(Duration::from_millis(20)), ..self }
     }

@@ -76,7 +76,11 @@ impl Failure {
                 Some(Err(Misstep::OffTheBoard(number))) => {
                     format!("move {number} takes the blank off the board")
                 }
-                _ => "its path has a letter that is no move".to_owned(),
+                Some(_) => format!(
+                    "step {} is no move of a tile into the blank",
+                    wrong_path.map_or(0, Path::len) + 1
+                ),
+                None => "its path has a letter that is no move".to_owned(),
             },
             Verdict::WrongEnd => "its path does not end at the goal".to_owned(),
             Verdict::WrongLength => match self.outcome.claim() {

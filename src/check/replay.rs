@@ -16,6 +16,9 @@ pub fn flaw(instance: Instance, claim: &Claim) -> Option<Verdict> {
     if instance.is_solvable() != claim.length().is_some() {
         return Some(Verdict::WrongSolvability);
     }
+    if matches!(claim, Claim::Broken(_)) {
+        return Some(Verdict::IllegalMove);
+    }
     match claim.path().map_or(Ok(()), |path| replay(instance, path)) {
         Err(Misstep::OffTheBoard(_)) => Some(Verdict::IllegalMove),
         Err(Misstep::WrongEnd) => Some(Verdict::WrongEnd),

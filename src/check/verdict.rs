@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::Printed;
+use crate::dataset::{Reported, Said, printable};
 use crate::puzzle::Claim;
 use crate::search::{Counters, Limit};
 
@@ -24,6 +25,18 @@ impl Attempt {
     /// An outcome that comes with no work.
     pub fn unasked(outcome: Outcome) -> Self {
         Self { outcome, counters: Counters::ZERO, time_ns: None, printed: None }
+    }
+}
+
+impl From<Reported> for Attempt {
+    #[inline]
+    fn from(Reported { answer, time_ns, counters }: Reported) -> Self {
+        let outcome = match answer {
+            Said::Claim(claim) => Outcome::Answer(claim),
+            Said::GaveUp => Outcome::Limit(Limit::GaveUp),
+            Said::Nothing(reason) => Outcome::fault(Verdict::NoAnswer, printable(&reason)),
+        };
+        Self { outcome, counters, time_ns, printed: None }
     }
 }
 

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::{self, Dialect};
 use super::{Context, Exit};
-use crate::dataset::{Columns, Depths, Format, Generator, Recipe, Selection, write_in_order};
+use crate::dataset::{Columns, Depths, Format, Generator, Json, Recipe, Selection, write_in_order};
 use crate::disk;
 use crate::progress::Progress;
 use crate::puzzle::{Goal, Size};
@@ -53,9 +53,9 @@ pub struct Arguments {
     #[arg(long)]
     answers: bool,
     /// Write a judge's input instead of CSV
-    #[arg(long, value_name = "F", default_value = "csv", value_parser = options::dialect())]
-    format: Dialect,
-    /// Write to a file instead of standard output
+    #[arg(long, value_name = "F", value_parser = options::dialect())]
+    format: Option<Dialect>,
+    /// Write to a file instead of standard output; a name that ends in .jsonl or .json gets JSON
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -66,23 +66,26 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     if arguments.seed.is_none() && !arguments.all {
         context.console.note(&format!("seed: {}", recipe.seed));
     }
-    let (format, columns) = (arguments.format.0, Columns { answers: recipe.answers });
+    let (format, columns) = (arguments.judges_format(), Columns { answers: recipe.answers });
+    let json = arguments.output.as_deref().and_then(Json::by_name).filter(|_| arguments.format.is_none());
+    let header = match (format, json) {
+        (Some(format), _) => format.header(generator.count()),
+        (None, Some(_)) => String::new(),
+        (None, None) => columns.header().to_owned(),
+    };
     let write = |out: &mut dyn Write, progress: &dyn Progress| {
         progress.begin("generating", generator.count());
-        out.write_all(
-            format
-                .map_or_else(|| columns.header().to_owned(), |format| format.header(generator.count()))
-                .as_bytes(),
-        )?;
+        out.write_all(header.as_bytes())?;
         write_in_order::<io::Error>(out, generator.count(), generator.block_len(), |numbers| {
             if context.stop.is_raised() {
                 return Err(io::ErrorKind::Interrupted.into());
             }
             progress.advance(numbers.end - numbers.start);
-            let records = generator.records(numbers);
-            Ok(match format {
-                Some(format) => format.cases(records.map(|record| record.instance)),
-                None => columns.rows(records),
+            let (first, records) = (numbers.start, generator.records(numbers));
+            Ok(match (format, json) {
+                (Some(format), _) => format.cases(records.map(|record| record.instance)),
+                (None, Some(json)) => json.objects(records, first, generator.count()),
+                (None, None) => columns.rows(records),
             })
         })
     };
@@ -99,9 +102,13 @@ pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
 }
 
 impl Arguments {
+    fn judges_format(&self) -> Option<Format> {
+        self.format?.0
+    }
+
     fn recipe(&self, seed: u64) -> Result<Recipe> {
         ensure!((0.0..=1.0).contains(&self.unsolvable), "--unsolvable must be from 0 to 1");
-        let format = self.format.0;
+        let format = self.judges_format();
         format.map(|format| self.check_contract(&format)).transpose()?;
         let size = options::size_of(self.size.or(format.map(|format| format.size)), self.goal.as_ref())?;
         let goal = self.goal.as_ref().map(|goal| goal.board(size)).transpose().context("--goal")?;

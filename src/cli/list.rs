@@ -5,7 +5,7 @@ use bytesize::ByteSize;
 
 use super::console::Console;
 use super::{Context, Exit};
-use crate::dataset::{FORMATS, Format, LINES, printable};
+use crate::dataset::{FORMATS, Format, LINES, Reply, printable};
 use crate::puzzle::{Promise, Size};
 use crate::report::Grid;
 use crate::search::heuristic::pattern::Cache;
@@ -77,16 +77,19 @@ fn formats() -> Grid {
     let row = |format: &Format| {
         let size = if format.is_lines() { "any".to_owned() } else { format.size.to_string() };
         let goal = format.goal.map_or_else(|| "per case".to_owned(), |goal| goal.to_string());
-        let answer = match (format.promise, format.most_moves) {
-            (Promise::Smallest, _) => "the smallest shortest path".to_owned(),
-            (Promise::Legal, None) => "any legal path".to_owned(),
-            (Promise::Legal, Some(most)) => format!("any legal path of at most {most} moves"),
-            _ if format.is_lines() => "any shortest path, a line at a time".to_owned(),
-            _ => "the shortest length".to_owned(),
+        let kind = match format.promise {
+            Promise::Smallest => "the smallest shortest path".to_owned(),
+            promise => format!("any {promise} path"),
+        };
+        let most = format.most_moves.map(|most| format!(" of at most {most} moves")).unwrap_or_default();
+        let answer = match format.reply {
+            Reply::Length => "the shortest length".to_owned(),
+            Reply::Line(_) => format!("{kind}, a line at a time"),
+            Reply::Path { .. } | Reply::NumberedLengthAndPath => kind + &most,
         };
         vec![format.name.to_owned(), size, goal, answer]
     };
-    Grid::new(["format", "size", "goal", "answer"], [LINES].iter().chain(&FORMATS).map(row))
+    Grid::new(["format", "size", "goal", "answer"], [LINES].iter().chain(FORMATS).map(row))
 }
 
 fn show_cache(cache: &Cache, console: &Console) -> Result<()> {

@@ -1,8 +1,10 @@
 //! Options that several subcommands share.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -62,6 +64,37 @@ impl LimitOptions {
             memory_bytes: self.memory_limit,
             moves: None,
         }
+    }
+}
+
+/// The value of an option such as `--promise [NAME=]P`, which is for one entrant or for all.
+#[derive(Clone)]
+pub struct ForEntrant<T> {
+    pub name: Option<String>,
+    pub value: T,
+}
+
+impl<T: FromStr<Err: Display>> FromStr for ForEntrant<T> {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // An algorithm's name may have a `=` of its own, as in `astar:h=mine=legal`.
+        let (name, value) = match text.rsplit_once('=') {
+            Some((name, value)) => (Some(name.to_owned()), value),
+            None => (None, text),
+        };
+        Ok(Self { name, value: value.parse().map_err(|error| anyhow!("{error}"))? })
+    }
+}
+
+impl<T: Copy> ForEntrant<T> {
+    /// Of several, the last counts.
+    pub fn named(given: &[Self], name: &str) -> Option<T> {
+        given.iter().rfind(|one| one.name.as_deref() == Some(name)).map(|one| one.value)
+    }
+
+    pub fn for_all(given: &[Self]) -> Option<T> {
+        given.iter().rfind(|one| one.name.is_none()).map(|one| one.value)
     }
 }
 

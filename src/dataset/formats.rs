@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytesize::ByteSize;
 
 use crate::puzzle::notation::{Spacing, Style};
-use crate::puzzle::{Answer, Board, Instance, NamedGoal, Promise, Size};
+use crate::puzzle::{Answer, Board, Instance, NamedGoal, Notation, Promise, Size};
 use crate::search::Goals;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +18,9 @@ pub struct Format {
     pub goal: Option<NamedGoal>,
     style: Style,
     /// Whether the input begins with the number of cases.
-    pub counted: bool,
+    pub has_count: bool,
     /// Whether an empty line comes before each case, and between two replies.
-    parted: bool,
+    has_empty_lines: bool,
     /// How many cases one process is given.
     pub batch: usize,
     /// The most moves that a case may need.
@@ -51,7 +51,7 @@ pub enum Reply {
     },
     Length,
     /// A path or `-`, and perhaps counters, as soon as the case has been read.
-    Line,
+    Line(Notation),
 }
 
 const HDU_1043: Format = Format {
@@ -59,8 +59,8 @@ const HDU_1043: Format = Format {
     size: Size::EIGHT,
     goal: Some(NamedGoal::BlankLast),
     style: Style { blank: b'x', spacing: Spacing::Spaced },
-    counted: false,
-    parted: false,
+    has_count: false,
+    has_empty_lines: false,
     batch: 200,
     deepest: None,
     reply: Reply::Path { upper_case: false },
@@ -85,18 +85,18 @@ pub const LINES: Format = Format {
     name: "lines",
     goal: None,
     style: Style { blank: b'0', spacing: Spacing::Spaced },
-    reply: Reply::Line,
+    reply: Reply::Line(Notation::Blank),
     promise: Promise::Shortest,
     ..HDU_1043
 };
 
 /// The online judges'.
-pub static FORMATS: [Format; 10] = [
+pub static FORMATS: &[Format] = &[
     Format {
         name: "hdu3567",
         goal: None,
         style: Style { blank: b'X', spacing: Spacing::RunTogether },
-        counted: true,
+        has_count: true,
         reply: Reply::NumberedLengthAndPath,
         unsolvable: None,
         promise: Promise::Smallest,
@@ -107,7 +107,7 @@ pub static FORMATS: [Format; 10] = [
         ..HDU_1043
     },
     Format { name: "poj1077", batch: 1, ..HDU_1043 },
-    Format { name: "uva652", counted: true, parted: true, ..HDU_1043 },
+    Format { name: "uva652", has_count: true, has_empty_lines: true, ..HDU_1043 },
     Format {
         name: "p1379",
         goal: Some(NamedGoal::Snail),
@@ -135,7 +135,7 @@ pub static FORMATS: [Format; 10] = [
         name: "uva10181",
         size: Size::FIFTEEN,
         style: GRID,
-        counted: true,
+        has_count: true,
         batch: 10,
         deepest: Some(45),
         reply: Reply::Path { upper_case: true },
@@ -152,7 +152,7 @@ impl Format {
 
     /// Whether it is [`LINES`], in which each case has a size, an answer and limits of its own.
     pub fn is_lines(&self) -> bool {
-        self.reply == Reply::Line
+        matches!(self.reply, Reply::Line(_))
     }
 
     pub fn goal_board(&self) -> Option<Board> {
@@ -171,14 +171,14 @@ impl Format {
     }
 
     pub fn header(&self, cases: u64) -> String {
-        if self.counted { format!("{cases}\n") } else { String::new() }
+        if self.has_count { format!("{cases}\n") } else { String::new() }
     }
 
     /// The input for some cases, without its header.
     pub fn cases(&self, instances: impl IntoIterator<Item = Instance>) -> Vec<u8> {
         let mut text = Vec::new();
         for instance in instances {
-            text.extend(self.parted.then_some(b'\n'));
+            text.extend(self.has_empty_lines.then_some(b'\n'));
             let [start, goal] = [instance.start(), instance.goal()].map(|board| self.style.spell(board));
             if self.is_lines() {
                 let [rows, _, columns] = instance.size().spelling();
@@ -203,7 +203,7 @@ impl Format {
         let number = |text: &mut Vec<u8>, number: u64| {
             text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         };
-        text.extend((self.parted && case > 1).then_some(b'\n'));
+        text.extend((self.has_empty_lines && case > 1).then_some(b'\n'));
         let numbered = self.reply == Reply::NumberedLengthAndPath;
         if numbered {
             text.extend_from_slice(b"Case ");
@@ -220,8 +220,8 @@ impl Format {
                 text.push(b'\n');
                 text.extend(path.letters());
             }
-            (Answer::Path(path), Reply::Line) if path.is_empty() => text.push(b'-'),
-            (Answer::Path(path), Reply::Path { upper_case: false } | Reply::Line) => {
+            (Answer::Path(path), Reply::Line(_)) if path.is_empty() => text.push(b'-'),
+            (Answer::Path(path), Reply::Path { upper_case: false } | Reply::Line(_)) => {
                 text.extend(path.letters());
             }
             (Answer::Path(path), Reply::Path { upper_case: true }) => {

@@ -1,6 +1,8 @@
 //! Generating, reading and writing instances; the judges' formats.
 
 #[cfg(feature = "cli")]
+mod answers;
+#[cfg(feature = "cli")]
 mod filter;
 #[cfg(feature = "cli")]
 mod formats;
@@ -17,6 +19,8 @@ mod spool;
 mod write;
 
 #[cfg(feature = "cli")]
+pub use answers::{Answers, Reported, Said};
+#[cfg(feature = "cli")]
 pub use formats::{FORMATS, Format, JudgeLimits, LINES, Reply, parse_line};
 pub use generate::{Cases, Depths, Generator, Random, Recipe, Selection, Workload, workloads, workloads_of};
 pub use label::{Label, printable};
@@ -24,4 +28,4 @@ pub use record::Record;
 #[cfg(feature = "cli")]
 pub use source::{Dataset, Fingerprint};
 #[cfg(feature = "cli")]
-pub use write::{Columns, write_in_order};
+pub use write::{Columns, Json, write_in_order};

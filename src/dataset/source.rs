@@ -2,7 +2,7 @@
 //! cannot reach a run.
 
 use std::fs::{DirEntry, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -35,9 +35,10 @@ pub struct Dataset {
     pub goals: Vec<Board>,
     /// Named goals that suit the starts, where the goal that was given plainly does not.
     likelier_goals: Vec<NamedGoal>,
-    account: Option<Account>,
+    /// Nothing for the built-in one.
+    pub account: Option<Account>,
     pub filter: InstanceFilter,
-    spool: Spool,
+    spool: Spool<Record>,
 }
 
 impl Dataset {
@@ -51,50 +52,28 @@ impl Dataset {
 
     /// Reads and checks a file, or all the files of a folder; `-` is standard input.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
-        let (mut intake, mut account) =
-            (Intake { doubts_goal: hints.goal().is_some(), ..Intake::default() }, Account::default());
-        let mut read = |path: &Path, take: &mut dyn FnMut(Record) -> Result<()>| {
-            let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-            read::records(Box::new(file), &path.display().to_string(), hints, &mut account, take)
-        };
-        if path == Path::new("-") {
-            read::records(Box::new(io::stdin()), "stdin", hints, &mut account, &mut |record| {
-                intake.add(record)
-            })?;
-            return Ok(intake.into_dataset("stdin", Some(account)));
-        } else if !path.is_dir() {
-            read(path, &mut |record| intake.add(record))?;
-        } else {
-            for file in files_in(path)? {
-                // An instance is called after its file, and if the file has others, after its own id too.
-                let (stem, mut held, mut has_others) =
-                    (file.file_stem().unwrap_or_default().to_string_lossy(), None, false);
-                let named = |record: Record, has_others| Record {
-                    id: Label::new(&if has_others {
-                        format!("{stem}/{}", record.id)
-                    } else {
-                        stem.to_string()
-                    }),
-                    ..record
-                };
-                read(&file, &mut |record| {
-                    has_others |= held.is_some();
-                    held.replace(record).map_or(Ok(()), |earlier| intake.add(named(earlier, true)))
-                })?;
-                held.map_or(Ok(()), |last| intake.add(named(last, has_others)))?;
+        let mut intake = Intake { doubts_goal: hints.goal().is_some(), ..Intake::default() };
+        let (mut account, is_stdin) = (Account::default(), path == Path::new("-"));
+        let shown = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
+        if path.is_dir() {
+            for file in files_in(path, &mut account)? {
+                read_in_folder(&file, hints, &mut account, &mut intake)?;
             }
+        } else {
+            read::records(open(path)?, &shown, hints, &mut account, &mut |record| intake.add(record))?;
         }
-        Ok(intake
-            .into_dataset(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), Some(account)))
+        account.check_not_pairs().context(shown.clone())?;
+        let name = path.file_name().filter(|_| !is_stdin).map_or(shown.into(), |name| name.to_string_lossy());
+        Ok(intake.into_dataset(&name, Some(account)))
     }
 
     pub fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
-        self.spool.records()
+        self.spool.iter()
     }
 
     /// What was read, in one line.
     pub fn description(&self) -> Option<Label> {
-        let Account { layouts, instances, own_goals, passed_over, ignored } = self.account.as_ref()?;
+        let account @ Account { layouts, instances, own_goals, passed_over, .. } = self.account.as_ref()?;
         let sizes: Vec<_> =
             Goals::by_size(self.goals.iter().copied()).iter().map(|goals| goals.size().to_string()).collect();
         let goals = match own_goals {
@@ -102,18 +81,14 @@ impl Dataset {
             own if own == instances => "goals from the file",
             _ => "goals from the file, or else the one that was given",
         };
-        let ignored = if ignored.is_empty() {
-            String::new()
-        } else {
-            format!("; ignored the column {}", ignored.join(", and "))
-        };
         Some(Label::new(&format!(
-            "read {} as {}: {} of {}, with {goals}; {} passed over{ignored}",
+            "read {} as {}: {} of {}, with {goals}; {} passed over{}",
             self.fingerprint.name,
             layouts.join(", and as "),
             counted(*instances, "instance"),
             sizes.join(" and "),
             counted(*passed_over, "line"),
+            account.remarks(),
         )))
     }
 
@@ -126,12 +101,49 @@ impl Dataset {
     }
 }
 
-/// A folder's files but the hidden ones, with `2` before `10`.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+/// `-` is standard input.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+/// An instance is called after its file and, if the file has others, after its own id too.
+fn read_in_folder(file: &Path, hints: &Hints, account: &mut Account, intake: &mut Intake) -> Result<()> {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let named = |record: Record, has_others: bool| {
+        let id = if has_others { format!("{stem}/{}", record.id) } else { stem.to_string() };
+        Record { id: Label::new(&id), ..record }
+    };
+    let (mut held, mut has_others) = (None, false);
+    read::records(open(file)?, &file.display().to_string(), hints, account, &mut |record| {
+        has_others |= held.is_some();
+        held.replace(record).map_or(Ok(()), |earlier| intake.add(named(earlier, true)))
+    })?;
+    held.map_or(Ok(()), |last| intake.add(named(last, has_others)))
+}
+
+/// A folder's files, with `2` before `10`. Whatever else is in it is named in the account.
+fn files_in(folder: &Path, account: &mut Account) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
     let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_dir());
-    ensure!(!entries.is_empty(), "{} is a folder with no files in it", folder.display());
+    let is_left_out = |entry: &mut DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_uppercase();
+        [".", "README", "LICENSE", "LICENCE"].iter().any(|start| name.starts_with(start))
+            || entry.path().is_dir()
+    };
+    let mut left_out: Vec<_> = entries.extract_if(.., is_left_out).map(|entry| entry.path()).collect();
+    left_out.sort();
+    for path in &left_out {
+        let name = path.file_name().unwrap_or_default().display();
+        account.ignore(if path.is_dir() {
+            format!("the folder {name}, which is a dataset of its own")
+        } else {
+            format!("the file {name}")
+        });
+    }
+    ensure!(!entries.is_empty(), "{} is a folder with no files in it{}", folder.display(), account.remarks());
     entries.sort_by_cached_key(|entry| {
         let name = entry.file_name().into_encoded_bytes();
         let parts = name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -154,7 +166,7 @@ struct Intake {
     /// By named goal: the instances that cannot reach their own goal, but could reach that one.
     would_suit: [u64; NamedGoal::VARIANTS.len()],
     filter: InstanceFilter,
-    spool: Spool,
+    spool: Spool<Record>,
 }
 
 impl Intake {

@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::Value;
+use smallvec::SmallVec;
 
 use super::Record;
 use crate::puzzle::Claim;
@@ -29,10 +33,76 @@ impl Columns {
             if self.answers {
                 Claim::push_cells(record.expected.as_ref(), Claim::UNSOLVABLE, &mut row);
             }
-            csv.write_byte_record(&row).expect("memory can be written to");
+            // Without quotation marks, such an id would make its row a comment.
+            if record.id.as_str().starts_with(['#', '/']) {
+                let text = csv.into_inner().expect("memory can be written to");
+                let mut quoting =
+                    csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(text);
+                quoting.write_byte_record(&row).expect("memory can be written to");
+                csv = csv::Writer::from_writer(quoting.into_inner().expect("memory can be written to"));
+            } else {
+                csv.write_byte_record(&row).expect("memory can be written to");
+            }
         }
         csv.into_inner().expect("memory can be written to")
     }
+}
+
+/// A dataset as JSON, with an object on each line.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Json {
+    Lines,
+    Array,
+}
+
+impl Json {
+    /// The kind that a file's name asks for.
+    pub fn by_name(file: &Path) -> Option<Self> {
+        match file.extension()?.to_ascii_lowercase().to_str()? {
+            "jsonl" | "ndjson" => Some(Self::Lines),
+            "json" => Some(Self::Array),
+            _ => None,
+        }
+    }
+
+    /// The text for the records from the number `first` on, of `count` in all. Their ids are their numbers.
+    pub fn objects(self, records: impl Iterator<Item = Record>, first: u64, count: u64) -> Vec<u8> {
+        let mut text = Vec::new();
+        for (id, Record { instance, expected, .. }) in (first + 1..).zip(records) {
+            let length = |claim: &Claim| claim.length().map_or(Value::from(Claim::UNSOLVABLE), Value::from);
+            let object = Object {
+                id,
+                size: instance.size().to_string(),
+                start: instance.start().tiles().collect(),
+                goal: instance.goal().tiles().collect(),
+                length: expected.as_ref().map(length),
+                path: expected.as_ref().and_then(Claim::path).map(ToString::to_string),
+            };
+            if self == Self::Array && id == 1 {
+                text.extend(b"[\n");
+            }
+            serde_json::to_writer(&mut text, &object).expect("memory can be written to");
+            text.extend_from_slice(match self {
+                Self::Lines => b"\n",
+                Self::Array if id < count => b",\n",
+                Self::Array => b"\n]\n",
+            });
+        }
+        text
+    }
+}
+
+/// Boards are lists of tiles, with 0 for the blank.
+#[derive(Serialize)]
+struct Object {
+    id: u64,
+    size: String,
+    start: SmallVec<[u8; 32]>,
+    goal: SmallVec<[u8; 32]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
 }
 
 impl Record {
@@ -55,7 +125,7 @@ impl Claim {
         let length =
             claim.map_or("", |claim| claim.length().map_or(unsolvable, |length| digits.format(length)));
         row.push_field(length.as_bytes());
-        let letters: Option<smallvec::SmallVec<[u8; 128]>> =
+        let letters: Option<SmallVec<[u8; 128]>> =
             claim.and_then(Self::path).map(|path| path.letters().collect());
         row.push_field(&letters.unwrap_or_default());
     }

@@ -5,12 +5,12 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::check::{Failure, Incident, Status, Verdict};
-use crate::dataset::{Dataset, Label, Record};
+use crate::check::{Attempt, Failure, Incident, Status, Verdict};
+use crate::dataset::{Answers, Dataset, Label, Record};
 use crate::program::Driver;
 use crate::progress::Silent;
 use crate::puzzle::{Board, Instance};
-use crate::run::{Checked, Entrant, Pipeline, Policy, Sink, Unwritten};
+use crate::run::{Checked, Entrant, Given, Input, Pipeline, Policy, Sink, Unwritten};
 use crate::search::{Budget, Goals, Setup};
 use crate::store::{Conditions, FORMAT, Folder, Machine, Manifest, Profile, RowWriter, Shard};
 
@@ -91,9 +91,14 @@ impl Plan<'_> {
         let (policy, goals) =
             (Policy::Timing { repeats: self.repeats, is_in_datasets }, &goals(self.datasets));
         let pipeline = Pipeline { entrants: self.entrants, policy, goals, setup, stop: &self.budget.stop };
-        let restored = folder.checkpoint();
+        let input = Input {
+            records: Box::new(records),
+            first: done,
+            restored: folder.checkpoint(),
+            given: self.given(done),
+        };
         let mut recorder = Recorder { plan: self, manifest: &mut manifest, folder, done, explained };
-        let seen = pipeline.resume(records, done, restored, &mut recorder)?;
+        let seen = pipeline.resume(input, &mut recorder)?;
         let done = recorder.done;
 
         part.conditions = seen.conditions();
@@ -126,6 +131,7 @@ impl Plan<'_> {
             built_in: entrant.source.witness.is_some(),
             setup_ns: entrant.preparation.as_nanos() as u64,
             program: entrant.driver().map(Driver::description).map(Label::from),
+            answers: entrant.file().map(|file| Label::new(&file.digest)),
             peak_bytes: None,
             incidents: Vec::new(),
         };
@@ -137,7 +143,12 @@ impl Plan<'_> {
             started: Label::new(&humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             finished: false,
             datasets: self.datasets.iter().map(|dataset| dataset.fingerprint.clone()).collect(),
-            reading: self.datasets.iter().filter_map(Dataset::description).collect(),
+            reading: self
+                .datasets
+                .iter()
+                .filter_map(Dataset::description)
+                .chain(self.files().map(Answers::description))
+                .collect(),
             entrants: self.entrants.iter().map(profile).collect(),
             repeats: self.repeats,
             limits: self.budget.limits,
@@ -146,7 +157,13 @@ impl Plan<'_> {
             threads: rayon::current_num_threads(),
             machine: Machine::this(),
             conditions: Conditions::default(),
-            warnings: self.datasets.iter().filter_map(Dataset::warning).map(Label::from).collect(),
+            warnings: self
+                .datasets
+                .iter()
+                .filter_map(Dataset::warning)
+                .chain(self.files().filter_map(Answers::warning))
+                .map(Label::from)
+                .collect(),
             joined: Vec::new(),
         }
     }
@@ -155,11 +172,38 @@ impl Plan<'_> {
         self.shard.unwrap_or(Shard::WHOLE)
     }
 
-    fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
+    fn files(&self) -> impl Iterator<Item = &Answers> {
+        self.entrants.iter().filter_map(Entrant::file)
+    }
+
+    /// The shard's share of something that every instance has.
+    fn share<T>(
+        &self,
+        all: impl Iterator<Item = Result<T>> + Send,
+    ) -> impl Iterator<Item = Result<T>> + Send {
         let Shard { number, count } = self.shard();
-        let all = (0..).zip(self.datasets.iter().flat_map(Dataset::records));
-        all.filter(move |(place, record)| record.is_err() || place % count == number - 1)
-            .map(|(_, record)| record)
+        (0..)
+            .zip(all)
+            .filter(move |(place, item)| item.is_err() || place % count == number - 1)
+            .map(|(_, item)| item)
+    }
+
+    fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
+        self.share(self.datasets.iter().flat_map(Dataset::records))
+    }
+
+    /// What the files of answers have for the instances after the first `done`.
+    fn given(&self, done: u64) -> Vec<Given<'_>> {
+        let mut given = Vec::new();
+        for (entrant, file) in self.entrants.iter().map(Entrant::file).enumerate() {
+            let Some(file) = file else { continue };
+            let reported = self.share(file.for_each(self.datasets)).skip(done as usize);
+            given.push(Given {
+                entrant,
+                attempts: Box::new(reported.map(|reported| reported.map(Attempt::from))),
+            });
+        }
+        given
     }
 
     /// The name of the dataset that the shard's instance at `place` comes from.

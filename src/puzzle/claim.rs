@@ -12,11 +12,18 @@ pub enum Claim {
     Length(u64),
     /// A length, with a path of another length.
     Miscounted(Box<(u64, Path)>),
+    /// A path of tiles or boards with a step that is no move: its length, and the moves before that step.
+    Broken(Box<(u64, Path)>),
 }
 
 impl Claim {
     /// How files write the length of an unsolvable pair.
     pub const UNSOLVABLE: &str = "unsolvable";
+
+    /// Only the empty path has the length 0.
+    pub fn of_length(length: u64) -> Self {
+        if length == 0 { Self::Path(Path::new()) } else { Self::Length(length) }
+    }
 
     pub fn counted(length: u64, path: Path) -> Self {
         if length == path.len() as u64 {
@@ -32,7 +39,7 @@ impl Claim {
             Self::Unsolvable => None,
             Self::Path(path) => Some(path.len() as u64),
             Self::Length(length) => Some(*length),
-            Self::Miscounted(both) => Some(both.0),
+            Self::Miscounted(both) | Self::Broken(both) => Some(both.0),
         }
     }
 
@@ -41,7 +48,7 @@ impl Claim {
         match self {
             Self::Unsolvable | Self::Length(_) => None,
             Self::Path(path) => Some(path),
-            Self::Miscounted(both) => Some(&both.1),
+            Self::Miscounted(both) | Self::Broken(both) => Some(&both.1),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Entrant, timing};
 use crate::check::{Attempt, Evidence, Failure, Outcome, Source, Statement, Verdict};
@@ -21,6 +21,10 @@ pub struct Passes {
 }
 
 impl Passes {
+    pub fn only(attempt: Attempt) -> Self {
+        Self { times: smallvec![attempt.time_ns], attempts: smallvec![attempt] }
+    }
+
     #[inline]
     pub fn add(&mut self, attempt: Attempt) {
         self.times.push(attempt.time_ns);
@@ -72,17 +76,22 @@ impl Chunk {
     /// The records on which an answer under test has nothing to check it, and the reference has not been asked.
     pub fn in_need_of_reference(&self, entrants: &[Entrant]) -> impl Iterator<Item = usize> {
         let is_in_need = move |&index: &usize| {
-            if has_table(self.records[index].instance.size()) || self.references.contains_key(&index) {
+            let size = self.records[index].instance.size();
+            if has_table(size) || self.references.contains_key(&index) {
                 return false;
             }
             let mut under_test =
                 entrants.iter().zip(&self.passes).filter(|(entrant, _)| entrant.source.witness.is_none());
             under_test.any(|(entrant, column)| {
                 let evidence = self.check(index, None, entrants).evidence;
-                column[index]
-                    .attempts
-                    .iter()
-                    .any(|attempt| evidence.is_open(&entrant.source, &attempt.outcome))
+                // A file is scored by depth, which its wrong and missing answers need too.
+                let lacks_depth =
+                    entrant.file().is_some() && !size.is_large() && evidence.optimal().is_none();
+                lacks_depth
+                    || column[index]
+                        .attempts
+                        .iter()
+                        .any(|attempt| evidence.is_open(&entrant.source, &attempt.outcome))
             })
         };
         (0..self.records.len()).filter(is_in_need)

@@ -1,4 +1,4 @@
-//! Those who are asked to solve: algorithms, and outside programs.
+//! Those who are asked to solve: algorithms and outside programs, and the files of those who have solved already.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::in_process::InProcess;
 use crate::check::{Source, Witness};
-use crate::dataset::Format;
+use crate::dataset::{Answers, Format};
 use crate::program::{Driver, Program, Protocol};
-use crate::puzzle::Instance;
+use crate::puzzle::{Instance, Promise};
 use crate::runner::Runner;
 use crate::search::{Algorithm, Budget, Goals, Limit, Limits, Prepared, Setup, fastest_for_many};
 
@@ -24,6 +24,7 @@ pub struct Entrant {
 enum Kind {
     Algorithm(InProcess),
     Program(Driver, Option<DepthLimit>),
+    Answers(Answers),
 }
 
 /// Where a judge promises a depth: a search that stops beyond it.
@@ -71,6 +72,18 @@ impl Entrant {
         })
     }
 
+    pub fn answers(name: &str, answers: Answers, promise: Promise) -> Self {
+        Self {
+            source: Source::under_test(name, promise),
+            kind: Kind::Answers(answers),
+            preparation: Duration::ZERO,
+        }
+    }
+
+    pub fn file(&self) -> Option<&Answers> {
+        if let Kind::Answers(answers) = &self.kind { Some(answers) } else { None }
+    }
+
     pub fn name(&self) -> &str {
         &self.source.name
     }
@@ -84,11 +97,12 @@ impl Entrant {
         if let Protocol::Judge(format) = &self.driver()?.protocol { Some(format) } else { None }
     }
 
-    /// For one thread.
-    pub(super) fn runner(&self) -> Box<dyn Runner + '_> {
+    /// For one thread. A file is asked nothing.
+    pub(super) fn runner(&self) -> Option<Box<dyn Runner + '_>> {
         match &self.kind {
-            Kind::Algorithm(algorithm) => Box::new(algorithm.runner()),
-            Kind::Program(driver, _) => driver.runner(),
+            Kind::Algorithm(algorithm) => Some(Box::new(algorithm.runner())),
+            Kind::Program(driver, _) => Some(driver.runner()),
+            Kind::Answers(_) => None,
         }
     }
 
@@ -102,6 +116,7 @@ impl Entrant {
     pub fn admits(&self, instance: Instance) -> bool {
         match &self.kind {
             Kind::Algorithm(algorithm) => algorithm.supports(instance.size()),
+            Kind::Answers(_) => true,
             Kind::Program(_, depth_limit) => {
                 self.judges_format().is_none_or(|format| format.allows(instance))
                     && depth_limit.as_ref().is_none_or(|limit| limit.allows(instance))

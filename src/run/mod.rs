@@ -16,5 +16,6 @@ pub use chunk::{Checked, Unwritten};
 pub use entrant::Entrant;
 pub use observations::Observations;
 pub use pipeline::{Pipeline, Sink};
+pub use scheduler::{Given, Input};
 pub use timing::Policy;
 pub use watchdog::Watchdog;

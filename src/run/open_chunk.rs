@@ -91,6 +91,9 @@ impl OpenChunk {
     /// Queues the batches from a record on that this pass must attempt.
     pub fn queue(&mut self, entrants: &[Entrant], from: usize) {
         for ((entrant, column), waiting) in entrants.iter().zip(&self.chunk.passes).zip(&mut self.waiting) {
+            if entrant.file().is_some() {
+                continue;
+            }
             let batches = (from..).step_by(entrant.batch()).zip(column[from..].chunks(entrant.batch()));
             waiting.extend(batches.filter(|(_, batch)| is_due(batch, self.pass)).map(|(first, _)| first));
             if self.pass > 1 {

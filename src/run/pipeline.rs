@@ -15,7 +15,7 @@ use super::open_chunk::{Referral, Task, Turn};
 use super::reference::Reference;
 use super::scheduler::Scheduler;
 use super::timing::Timer;
-use super::{Checked, Entrant, Observations, Policy, Unwritten};
+use super::{Checked, Entrant, Input, Observations, Policy, Unwritten};
 use crate::check::{Attempt, Incident};
 use crate::dataset::Record;
 use crate::puzzle::Board;
@@ -77,24 +77,20 @@ impl Pipeline<'_> {
         records: impl Iterator<Item = Result<Record>> + Send,
         sink: &mut impl Sink,
     ) -> Result<Observations> {
-        self.resume(records, 0, Unwritten::new(), sink)
+        let input =
+            Input { records: Box::new(records), first: 0, restored: Unwritten::new(), given: Vec::new() };
+        self.resume(input, sink)
     }
 
-    /// The same for the records from the place `first` on, of which some have been attempted before.
-    pub fn resume(
-        &self,
-        records: impl Iterator<Item = Result<Record>> + Send,
-        first: u64,
-        restored: Unwritten,
-        sink: &mut impl Sink,
-    ) -> Result<Observations> {
+    /// The same where some attempts have been made already.
+    pub fn resume(&self, input: Input, sink: &mut impl Sink) -> Result<Observations> {
         let small = Goals::by_size(self.goals.iter().copied().filter(|goal| has_table(goal.size())));
         let shared = Shared {
             pipeline: self,
             tables: small.into_iter().map(|goals| self.setup.table(goals)).collect(),
             reference: Reference::new(Goals::by_size(self.goals.iter().copied()), self.stop),
             sink: Mutex::new(Some(sink)),
-            scheduler: Mutex::new(Scheduler::new(self.entrants, self.policy, records, first, restored)),
+            scheduler: Mutex::new(Scheduler::new(self.entrants, self.policy, input)),
             progressed: Condvar::new(),
             observations: Mutex::new(Observations::new(self.entrants.len())),
             is_over: false.into(),
@@ -134,12 +130,15 @@ impl<S: Sink> Shared<'_, S> {
                 calibration_due = Instant::now() + CALIBRATION_INTERVAL;
             }
             match task {
-                Task::Turn(turn) => self.take_turn(&turn, &mut timers[turn.entrant])?,
+                Task::Turn(turn) => {
+                    self.take_turn(&turn, timers[turn.entrant].as_mut().expect("a file gets no turn"))?;
+                }
                 Task::Referral(referral) => self.refer(&referral)?,
             }
             self.progressed.notify_all();
         }
         for (entrant, timer) in timers.iter_mut().enumerate() {
+            let Some(timer) = timer else { continue };
             let mut work = Work::default();
             self.unless_stopped(timer.end(&mut work))?;
             self.observe(entrant, timer, work.total, work.incidents)?;
@@ -218,6 +217,11 @@ impl<S: Sink> Shared<'_, S> {
     fn deliver(&self, chunk: &Chunk, slot: &mut Option<&mut S>) -> Result<()> {
         self.progressed.notify_all();
         let Some(sink) = slot.take() else { return Ok(()) };
+        let files = self.pipeline.entrants.iter().filter(|entrant| entrant.file().is_some()).count();
+        self.pipeline
+            .setup
+            .progress
+            .advance((chunk.records.len() * files * self.pipeline.policy.repeats()) as u64);
         let exact = chunk.look_up(&self.tables);
         let check =
             |(index, exact): (usize, _)| chunk.check(index, Option::as_ref(exact), self.pipeline.entrants);

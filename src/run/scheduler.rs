@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Passes};
 use super::open_chunk::{OpenChunk, Referral, Task, Turn};
 use super::timing::TURN;
 use super::{Entrant, Policy, Unwritten};
@@ -22,15 +22,29 @@ const MOST_ROWS: usize = 1 << 14;
 /// Less work than this is quicker to do again than to keep in a checkpoint.
 const WORTH_SAVING: Duration = Duration::from_millis(500);
 
+/// What there is to work through.
+pub struct Input<'a> {
+    pub records: Box<dyn Iterator<Item = Result<Record>> + Send + 'a>,
+    /// The place of the first of them in the whole run.
+    pub first: u64,
+    /// Attempts from an earlier start of the run.
+    pub restored: Unwritten,
+    pub given: Vec<Given<'a>>,
+}
+
+/// What a file of answers has for each of the records.
+pub struct Given<'a> {
+    pub entrant: usize,
+    pub attempts: Box<dyn Iterator<Item = Result<Attempt>> + Send + 'a>,
+}
+
 pub struct Scheduler<'a> {
     entrants: &'a [Entrant],
     policy: Policy<'a>,
-    records: Box<dyn Iterator<Item = Result<Record>> + Send + 'a>,
+    input: Input<'a>,
     /// The place of the next record, and the one at which the work ends.
     next: u64,
     end: u64,
-    /// From an earlier start of the run.
-    restored: Unwritten,
     open: VecDeque<OpenChunk>,
     /// By entrant: how long a batch has lately taken.
     paces: Vec<Duration>,
@@ -41,20 +55,14 @@ pub struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(
-        entrants: &'a [Entrant],
-        policy: Policy<'a>,
-        records: impl Iterator<Item = Result<Record>> + Send + 'a,
-        first: u64,
-        mut restored: Unwritten,
-    ) -> Self {
+    pub fn new(entrants: &'a [Entrant], policy: Policy<'a>, mut input: Input<'a>) -> Self {
+        input.restored = input.restored.split_off(&input.first);
         Self {
             entrants,
             policy,
-            records: Box::new(records),
-            next: first,
+            next: input.first,
+            input,
             end: u64::MAX,
-            restored: restored.split_off(&first),
             open: VecDeque::new(),
             paces: vec![TURN; entrants.len()],
             has_news: false,
@@ -119,13 +127,17 @@ impl<'a> Scheduler<'a> {
         };
         let old_len = open.chunk.records.len();
         for _ in 0..old_len.max(batch) {
-            let Some(record) = self.records.next() else {
+            let Some(record) = self.input.records.next() else {
                 self.end = self.next;
                 break;
             };
             open.chunk.records.push(record?);
-            let mut restored = self.restored.remove(&self.next).into_iter().flatten();
+            let mut restored = self.input.restored.remove(&self.next).into_iter().flatten();
             open.chunk.passes.iter_mut().for_each(|column| column.push(restored.next().unwrap_or_default()));
+            for Given { entrant, attempts } in &mut self.input.given {
+                let attempt = attempts.next().expect("there is one for each record")?;
+                *open.chunk.passes[*entrant].last_mut().expect("it was just added") = Passes::only(attempt);
+            }
             self.next += 1;
         }
         open.queue(self.entrants, old_len);
@@ -182,7 +194,7 @@ impl<'a> Scheduler<'a> {
         let open = self.open.iter().flat_map(|open| open.chunk.unwritten());
         let attempted = open.filter(|(_, row)| row.iter().any(|passes| passes.count() > 0));
         (std::mem::take(&mut self.has_news) && spent >= WORTH_SAVING)
-            .then(|| attempted.chain(self.restored.clone()).collect())
+            .then(|| attempted.chain(self.input.restored.clone()).collect())
     }
 
     /// Ends the work. Returns the instances that can be checked, up to the first that cannot.

@@ -2,11 +2,13 @@
 //!
 //! 1. **Set-up.** Before a solver is first timed on a goal, it solves an easy instance with that goal. Starting up
 //!    and building tables fall there, and are shown apart. A solver that had to be replaced is set up again.
-//! 2. **Warm-up.** Entrants take turns of a few milliseconds. Before each turn a quick one wins back the caches, on
+//! 2. **Warm-up.** Entrants take turns of a few milliseconds. Before each turn a quick one fills the caches again, on
 //!    instances like those that it solved last. Both steps use made-up instances that are not in the datasets.
-//! 3. **One attempt.** An algorithm's time is that of one call, less the clock's own cost. A `lines` program's runs
-//!    from writing the line to seeing the answer. In a judge's format it is an equal share of the whole process.
-//! 4. **Passes.** A chunk of instances is attempted `repeats` times, in separate passes, and a row has the median.
+//! 3. **One attempt.** An algorithm's time is that of one call of [`time`], in `in_process.rs`. A `lines` program's runs
+//!    from writing the line to seeing the answer, and in a judge's format it is an equal share of the whole process:
+//!    `program/supervisor.rs` reads that clock. A program's answer gets no time if its process could not be set up.
+//! 4. **Passes.** A chunk of instances is attempted `repeats` times, in separate passes, and an answer has the [`median`].
+//!    A limit or a crash has the time of the pass in which it came.
 //!    No process gets an instance twice, since it may remember the answer.
 
 use std::sync::LazyLock;
@@ -33,7 +35,7 @@ const SET_UP_MOVES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Policy<'a> {
-    /// Times matter. `is_in_datasets` may say yes in error, but never no.
+    /// Times matter. `is_in_datasets` is true of all their instances, and perhaps of some others.
     Timing { repeats: usize, is_in_datasets: &'a (dyn Fn(Instance) -> bool + Sync) },
     /// Only answers matter. The first solve that is cut off ends the work, so a hang is paid for only once.
     Checking,
@@ -121,17 +123,18 @@ struct Walk {
 }
 
 impl<'a> Timer<'a> {
-    pub fn new(entrant: &'a Entrant, policy: Policy<'a>, thread: usize) -> Self {
-        Self {
+    /// Nothing for a file of answers, whose times are as it reports them.
+    pub fn new(entrant: &'a Entrant, policy: Policy<'a>, thread: usize) -> Option<Self> {
+        Some(Self {
             entrant,
-            runner: entrant.runner(),
+            runner: entrant.runner()?,
             policy,
             random: Random::new(u64::MAX, thread as u64),
             walks: Vec::new(),
             goals: Vec::new(),
             first_set_ups: Duration::ZERO,
             untimed: Duration::ZERO,
-        }
+        })
     }
 
     /// Attempts `instances` from the first on, until the turn's time is up. After an error, `work` has the
@@ -295,7 +298,7 @@ mod tests {
                 .unwrap();
         let given = RefCell::default();
         let mut timer =
-            Timer::new(&entrant, Policy::Timing { repeats: 1, is_in_datasets: &is_in_datasets }, 0);
+            Timer::new(&entrant, Policy::Timing { repeats: 1, is_in_datasets: &is_in_datasets }, 0).unwrap();
         timer.runner = Box::new(Frail { is_broken: true, given: &given });
         for _ in 0..2 {
             timer.take_turn(&[instance], &mut Work::default()).unwrap();

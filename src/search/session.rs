@@ -111,6 +111,8 @@ impl Session {
     #[inline(always)]
     pub fn solve(&mut self, instance: Instance) -> Result<Answer, Limit> {
         if !self.workers.first().is_some_and(|worker| worker.takes(instance)) {
+            // Or a set-up that fails would leave the last solve's counters and bound on show.
+            self.workers.iter_mut().for_each(|worker| worker.meter.restart());
             self.set_up(instance).map_err(|_| Limit::SetUp)?;
         }
         self.workers[0].solve(instance)
@@ -141,7 +143,8 @@ impl Session {
         self.workers.first().map_or(Counters::ZERO, |worker| worker.meter.counters())
     }
 
-    /// The length that the last solve showed no path to be shorter than. IDA* and A* show one even if a limit stops them.
+    /// The length that the last solve showed no path to be shorter than. IDA*, and A* with its default
+    /// options, show one even if a limit stops them.
     pub fn lower_bound(&self) -> Option<usize> {
         self.workers.first()?.meter.bound()
     }

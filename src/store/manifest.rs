@@ -28,7 +28,7 @@ pub struct Manifest {
     pub started: Label,
     pub finished: bool,
     pub datasets: Vec<Fingerprint>,
-    /// How each dataset that came from a file was read.
+    /// How each file was read.
     #[serde(default)]
     pub reading: Vec<Label>,
     #[serde(rename = "algorithms")]
@@ -66,6 +66,9 @@ pub struct Profile {
     pub program: Option<Label>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
+    /// For a file of answers, their digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Label>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub incidents: Vec<IncidentNote>,
 }
@@ -199,6 +202,7 @@ impl Manifest {
             (self.datasets != other.datasets, "the datasets"),
             (self.entrants.len() != other.entrants.len() || !pairs().all(is_same), "the algorithms"),
             (pairs().any(|(a, b)| a.program != b.program), "the programs' commands"),
+            (pairs().any(|(a, b)| a.answers != b.answers), "the files of answers"),
             (pairs().any(|(a, b)| a.promise != b.promise), "the promises"),
             (self.repeats != other.repeats, "the repeats"),
             (self.limits != other.limits, "the limits"),

@@ -1,5 +1,6 @@
 //! The command line, through the real binary.
 
+mod answers;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;

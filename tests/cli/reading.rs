@@ -65,10 +65,55 @@ fn columns_can_be_named() {
 }
 
 #[test]
+fn an_option_or_a_board_that_is_not_used_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "d.jsonl",
+        r#"{"initial": "120453786", "goal_state": "123456780", "solution_path": ["U", "U", "U"]}"#,
+    );
+    sandbox.run(0, "run d.jsonl -a astar").has("which looks like paths (--path-column solution_path)");
+    sandbox.run(1, "run d.jsonl -a astar --path-column solution_path").has("the dataset is wrong");
+    sandbox.refuses("run d.jsonl --notation tile", "--notation is not used");
+    sandbox.refuses("run --length-column moves", "--length-column is not used");
+
+    sandbox.write("late.csv", format!("start,note\n{}120453786,or 123456708\n", "120453786,\n".repeat(300)));
+    sandbox
+        .run(0, "run late.csv --goal blank-last -a table")
+        .has("the column `note`, which has a board at line 302");
+    sandbox.write("sets.json", r#"{"easy": ["120453786", "013425786"], "hard": ["123456708"]}"#);
+    let output = sandbox.run(0, "run sets.json --goal blank-last -a table --start-column easy");
+    output.has("2 instances").has("ignored the key `hard`");
+}
+
+#[test]
+fn json_is_written_where_the_name_asks_for_it() {
+    let sandbox = Sandbox::new();
+    for file in ["d.csv", "d.jsonl", "d.json", "old.jsonl --format csv"] {
+        sandbox.run(
+            0,
+            &format!("generate --seed 1 --size 2x3 --count 5000 --unsolvable 0.1 --answers -o {file}"),
+        );
+    }
+    let lines: Vec<serde_json::Value> =
+        sandbox.read("d.jsonl").lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(sandbox.read("d.json").parse::<serde_json::Value>().unwrap(), serde_json::Value::from(lines));
+    assert_eq!(sandbox.read("old.jsonl"), sandbox.read("d.csv"));
+    let digests = ["d.csv", "d.jsonl", "d.json", "old.jsonl"].map(|file| {
+        sandbox.run(0, &format!("run {file} -a astar --repeats 1 --out {file}.run"));
+        sandbox
+            .read(&format!("{file}.run/run.json"))
+            .lines()
+            .filter(|line| line.contains("digest"))
+            .collect::<String>()
+    });
+    assert!(digests.iter().all(|digest| *digest == digests[0]), "{digests:?}");
+}
+
+#[test]
 fn what_was_read_is_said_and_recorded() {
     let sandbox = Sandbox::new();
     sandbox.write("d.csv", "Week 3\nboard,Depth\n12X453786,2\n# hard\nX13425786,4\n");
-    let said = "read d.csv as a table parted by commas: 2 instances of 3x3, with the goal that was given; \
+    let said = "read d.csv as CSV: 2 instances of 3x3, with the goal that was given; \
                 2 lines passed over; ignored the column `Depth`, which looks like lengths (--length-column Depth)";
     sandbox.run(0, "run d.csv --goal blank-last -a table --out o").has(said);
     assert!(sandbox.read("o/run.json").contains(said));
@@ -82,7 +127,10 @@ fn a_folder_is_one_dataset_in_the_order_of_its_numbers() {
     sandbox.write("set/p10.txt", "3\n1 2 0\n4 5 3\n7 8 6\n");
     sandbox.write("set/p2.txt", "013425786\n123456780\n");
     sandbox.write("set/.DS_Store", "\0");
-    sandbox.run(0, "run set --goal blank-last -a table --out o");
+    sandbox.write("set/README.md", "These are hard.");
+    sandbox.write("set/more/p1.txt", "123456708");
+    let output = sandbox.run(0, "run set --goal blank-last -a table --out o");
+    output.has("ignored the file README.md").has("ignored the folder more");
     assert_eq!(sandbox.column("o/results.csv", "id"), ["p2/1", "p2/2", "p10"]);
     assert_eq!(sandbox.column("o/results.csv", "length"), ["4", "0", "2"]);
     sandbox.write("set/p3.txt", "013425788\n");

@@ -87,3 +87,13 @@ fn another_thread_can_cancel_a_solve() {
     stop.store(false, Relaxed);
     assert!(session.solve(uniform("3x3", 1)[0]).is_ok());
 }
+
+#[test]
+fn a_set_up_that_fails_leaves_nothing_of_the_last_solve() {
+    let mut session = Session::new(&Registry::builtin().resolve("idastar:h=walking").unwrap());
+    session.solve(NamedGoal::BlankLast.instance_from("8672543X1".parse().unwrap())).unwrap();
+    assert_eq!(session.lower_bound(), Some(31));
+    let large = NamedGoal::BlankLast.instance_from(NamedGoal::Snail.board(Size::TWENTY_FOUR));
+    assert_eq!(session.solve(large), Err(Limit::SetUp));
+    assert_eq!((session.lower_bound(), session.counters().expanded), (None, 0));
+}

@@ -8,16 +8,15 @@ use anyhow::{Context as _, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Arguments;
-use super::programs::NamedCommand;
-use crate::check::{Failure, Incident, Source, Verdict};
+use crate::check::{Failure, Incident, Outcome, Source, Verdict};
 use crate::cli::Context;
-use crate::cli::promises::NamedPromise;
 use crate::cli::repeat::Repeat;
 use crate::cli::report::FAILURES;
+use crate::dataset::read::HintUse;
 use crate::dataset::{Columns, LINES, printable};
 use crate::disk;
 use crate::jobs::measure::{Explainer, Finding};
-use crate::puzzle::Instance;
+use crate::puzzle::{Instance, Notation};
 use crate::sync::lock;
 
 /// How many failures are printed; the run's folder has the rest.
@@ -27,7 +26,16 @@ pub struct Explanations<'a> {
     pub arguments: &'a Arguments,
     pub context: &'a Context<'a>,
     pub folder: &'a Path,
+    pub files: Vec<FileOptions>,
     pub to_print: Mutex<Vec<Explanation>>,
+}
+
+/// How a file of answers was read, which a command that repeats its failure must say again.
+pub struct FileOptions {
+    pub entrant: String,
+    /// One instance alone might lead to another.
+    pub notation: Notation,
+    pub hints: HintUse,
 }
 
 pub struct Explanation {
@@ -41,10 +49,13 @@ impl Explainer for Explanations<'_> {
         let Finding { dataset, failure, .. } = finding;
         let (headline, id) = (failure.headline(), &failure.record.id);
         let heading = if failure.verdict.fails() { "FAILED" } else { "STOPPED by the" };
-        let (input, again) =
-            (self.input_line(&failure.source.name, failure.record.instance), self.repeat(finding)?);
-        let text =
-            format!("{heading} {headline}: {dataset}, id {id}\n{failure}\n{input}  to repeat it: {again}\n");
+        let mut text = format!("{heading} {headline}: {dataset}, id {id}\n{failure}\n");
+        text += &self.input_line(&failure.source.name, failure.record.instance);
+        // A row that a file lacks, or that cannot be read, is not made plainer by reading it again.
+        if !(self.arguments.answers.has(&failure.source.name) && matches!(failure.outcome, Outcome::Fault(_)))
+        {
+            text.extend(["  to repeat it: ", &self.repeat(finding)?, "\n"]);
+        }
 
         let doubts_dataset = failure.verdict.fails() && !failure.verdict.blames_solver();
         self.append(if doubts_dataset { &Source::DATASET.name } else { &failure.source.name }, &text)?;
@@ -93,6 +104,10 @@ impl Explanations<'_> {
         Ok(())
     }
 
+    fn is_outsider(&self, entrant: &str) -> bool {
+        self.arguments.programs.has(entrant) || self.arguments.answers.has(entrant)
+    }
+
     /// Adds to an entrant's file.
     fn append(&self, entrant: &str, text: &str) -> Result<()> {
         let folder = self.folder.join(FAILURES);
@@ -114,8 +129,8 @@ impl Explanations<'_> {
 
     /// For whoever may have entered a greedy search without a word on its promise.
     fn advice(&self, Failure { source, verdict, .. }: &Failure) -> String {
-        let (name, Arguments { programs, promises, .. }) = (&source.name, self.arguments);
-        if *verdict == Verdict::NotShortest && promises.given_for(name, programs.has(name)).is_none() {
+        let (name, promises) = (&source.name, &self.arguments.promises);
+        if *verdict == Verdict::NotShortest && promises.given_for(name, self.is_outsider(name)).is_none() {
             format!("  if it is not meant to find shortest paths: add --promise {name}=legal\n")
         } else {
             String::new()
@@ -131,23 +146,34 @@ impl Explanations<'_> {
 
         let against = failure.against.as_ref().map(|other| other.name.as_str());
         let involved: Vec<_> = std::iter::once(&*failure.source.name).chain(against).collect();
-        let is_program = |name: &&str| self.arguments.programs.has(name);
-        let has_program = involved.iter().any(is_program);
-        let is_algorithm = |name: &&str| !is_program(name) && self.context.registry.resolve(name).is_ok();
+        let has_program = involved.iter().any(|name| self.arguments.programs.has(name));
+        let files: Vec<_> = self.files.iter().filter(|file| involved.contains(&&*file.entrant)).collect();
+        let has_file = !files.is_empty();
+        let is_algorithm =
+            |name: &&str| !self.is_outsider(name) && self.context.registry.resolve(name).is_ok();
         let algorithms: Vec<_> = involved.iter().copied().filter(is_algorithm).collect();
-        // The table or the reference solver checks a program by itself. A dataset needs some entrant to be checked.
-        let stand_in = if has_program { "none" } else { "greedy" };
+        // The table or the reference solver checks an outsider by itself. A dataset needs some entrant to be checked.
+        let stand_in = if has_program || has_file { "none" } else { "greedy" };
         let algorithms = if algorithms.is_empty() { stand_in.to_owned() } else { algorithms.join(",") };
+
+        let names_involved = |parts: Option<(&str, &str)>| parts.map(|(name, _)| involved.contains(&name));
         let is_kept = |option: &str, value: &str| match option {
-            "program" => value.parse().is_ok_and(|given: NamedCommand| involved.contains(&&*given.name)),
-            "promise" => value.parse().is_ok_and(|given: NamedPromise| {
-                given.name.map_or(has_program, |name| involved.contains(&&*name))
-            }),
+            "program" | "answers" => names_involved(value.split_once('=')) == Some(true),
+            "promise" => names_involved(value.rsplit_once('=')).unwrap_or(has_program || has_file),
+            "notation" => {
+                has_program
+                    && self.arguments.programs.format().is_lines()
+                    && names_involved(value.rsplit_once('=')) != Some(false)
+            }
             "program-format" => has_program,
+            _ if option.ends_with("-column") => files.iter().any(|file| file.hints.has_used(option)),
             _ => option.ends_with("-limit"),
         };
-        let command =
+        let mut command =
             Repeat::new(self.context, "run").words([file.as_os_str(), "-a".as_ref(), algorithms.as_ref()]);
+        for FileOptions { entrant, notation, .. } in &files {
+            command = command.option("notation", &format!("{entrant}={notation}"));
+        }
         Ok(command.given_options(is_kept).line())
     }
 }

@@ -1,3 +1,4 @@
+mod answers;
 mod failures;
 mod programs;
 mod reading;
@@ -6,11 +7,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use answers::AnswerOptions;
 use anyhow::{Result, ensure};
 use clap::Args;
-use failures::Explanations;
+use failures::{Explanations, FileOptions};
 use programs::ProgramOptions;
-use reading::ReadOptions;
+use reading::{Files, ReadOptions};
 
 use super::options::{self, LimitOptions};
 use super::promises::PromiseOptions;
@@ -19,7 +21,7 @@ use super::{Context, Exit, report};
 use crate::dataset::Dataset;
 use crate::jobs::measure::{self, Plan};
 use crate::program::{self, command_line};
-use crate::puzzle::Size;
+use crate::puzzle::{Promise, Size};
 use crate::report::check_baseline;
 use crate::run::Entrant;
 use crate::search::{Algorithm, Budget, Goals, STRONGEST};
@@ -34,12 +36,13 @@ Examples:
   tilebench run -a idastar,astar:w=2,greedy,beam:width=10
   tilebench run korf100.txt --goal blank-first -a idastar-pdb
   tilebench run -a astar --program 'mine=python3 solver.py'
+  tilebench run boards.csv -a none --answers model=answers.jsonl
   tilebench run -a astar --program mine=./a.out --program-format hdu3567")]
 pub struct Arguments {
     /// Files of instances, folders of such files, or - for standard input [default: 200 built-in pairs of the 8-puzzle]
     #[arg(value_name = "DATASET")]
     datasets: Vec<PathBuf>,
-    /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5. `none` runs only the programs
+    /// The algorithms, as `list` names them, with any options: astar:h=conflict:w=1.5. `none` runs no algorithm
     /// [default: all that suit the size]
     #[arg(short, long, value_name = "A,B", value_delimiter = ',')]
     algorithms: Vec<String>,
@@ -63,6 +66,8 @@ pub struct Arguments {
     #[command(flatten)]
     programs: ProgramOptions,
     #[command(flatten)]
+    answers: AnswerOptions,
+    #[command(flatten)]
     reading: ReadOptions,
     #[command(flatten)]
     limits: LimitOptions,
@@ -71,29 +76,31 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, context: &Context) -> Result<Exit> {
     // Names are checked first, since a large dataset takes a while to read.
     arguments.algorithms(&[], context)?;
-    let programs = arguments.programs.entrants(&arguments.promises, arguments.limits.limits(), context)?;
-    let datasets = arguments.reading.datasets(&arguments.datasets, context)?;
-    let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
-    let algorithms = arguments.promises.applied_to(arguments.algorithms(&sizes, context)?);
-    let names: Vec<_> =
-        algorithms.iter().map(Algorithm::name).chain(programs.iter().map(Entrant::name)).collect();
-    ensure!(!names.is_empty(), "-a none leaves nothing to run: add a --program");
-    for (place, name) in names.iter().enumerate() {
-        ensure!(
-            !names[..place].contains(name),
-            "the name `{name}` is taken by another entrant: give the program another"
-        );
+    let Arguments { promises, programs, answers, reading, .. } = arguments;
+    let mut outsiders =
+        programs.entrants(promises, &reading.notations, arguments.limits.limits(), context)?;
+    let has_programs = !outsiders.is_empty();
+    let has_lines_programs = has_programs && programs.format().is_lines();
+    let Files { datasets, answers: files } =
+        reading.read(&arguments.datasets, answers, has_lines_programs, context)?;
+    let mut file_options = Vec::new();
+    for (named, file) in answers.files.iter().zip(files) {
+        let (entrant, hints) = (named.name.clone(), file.account.hints.clone());
+        file_options.push(FileOptions { entrant, notation: file.notation, hints });
+        let promise = promises.given_for(&named.name, true).unwrap_or(Promise::Shortest);
+        outsiders.push(Entrant::answers(&named.name, file, promise));
     }
-    let has_programs = !programs.is_empty();
-    check_baseline(arguments.baseline.as_deref(), names.iter().copied())?;
-    arguments.promises.check(&names, has_programs)?;
+    let sizes: Vec<_> = datasets.iter().flat_map(|dataset| &dataset.goals).map(|goal| goal.size()).collect();
+    let algorithms = promises.applied_to(arguments.algorithms(&sizes, context)?);
+    arguments.check_names(&algorithms, &outsiders)?;
 
     let path = arguments.out.clone().map_or_else(|| Folder::fresh(Path::new("reports"), ""), Ok)?;
     report::check_no_reports_in(&path)?;
     let mut folder = Folder::claim(&path, arguments.resume)?;
     context.stop_on_signals()?;
-    let explanations = Explanations { arguments, context, folder: &path, to_print: Mutex::default() };
-    let measured = arguments.measure(&datasets, &algorithms, programs, &explanations, &mut folder, context);
+    let explanations =
+        Explanations { arguments, context, folder: &path, files: file_options, to_print: Mutex::default() };
+    let measured = arguments.measure(&datasets, &algorithms, outsiders, &explanations, &mut folder, context);
     if has_programs {
         program::kill_orphans();
     }
@@ -141,11 +148,32 @@ impl Arguments {
         if is_none { Ok(Vec::new()) } else { context.registry.select(&self.algorithms, sizes) }
     }
 
+    /// Refuses entrants that share a name, and options that name none of them.
+    fn check_names(&self, algorithms: &[Algorithm], outsiders: &[Entrant]) -> Result<()> {
+        let names: Vec<_> =
+            algorithms.iter().map(Algorithm::name).chain(outsiders.iter().map(Entrant::name)).collect();
+        ensure!(!names.is_empty(), "-a none leaves nothing to run: add a --program, or --answers");
+        for (place, name) in names.iter().enumerate() {
+            ensure!(
+                !names[..place].contains(name),
+                "the name `{name}` is taken by another entrant: give another"
+            );
+        }
+        for name in self.reading.notations.iter().filter_map(|given| given.name.as_deref()) {
+            ensure!(
+                self.answers.has(name) || (self.programs.has(name) && self.programs.format().is_lines()),
+                "--notation names `{name}`, which is no file of answers and no program in the format `lines`"
+            );
+        }
+        check_baseline(self.baseline.as_deref(), names.iter().copied())?;
+        self.promises.check(&names, !outsiders.is_empty())
+    }
+
     fn measure(
         &self,
         datasets: &[Dataset],
         algorithms: &[Algorithm],
-        programs: Vec<Entrant>,
+        outsiders: Vec<Entrant>,
         explanations: &Explanations,
         folder: &mut Folder,
         context: &Context,
@@ -157,7 +185,7 @@ impl Arguments {
         let budget = Budget::shared_among(processes, limits, context.stop.clone());
         let algorithms =
             algorithms.iter().map(|algorithm| Entrant::algorithm(algorithm, &goals, &context.setup, &budget));
-        let entrants = algorithms.chain(programs.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
+        let entrants = algorithms.chain(outsiders.into_iter().map(Ok)).collect::<Result<Vec<_>>>()?;
         // The program's folder says nothing about the run.
         let name = context.words.first().and_then(|word| Path::new(word).file_name());
         let command =

@@ -7,10 +7,12 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
+use crate::cli::options::ForEntrant;
 use crate::cli::promises::PromiseOptions;
 use crate::cli::{Context, options};
-use crate::dataset::{Format, LINES, Label};
+use crate::dataset::{Format, LINES, Label, Reply};
 use crate::program::{Program, split_command};
+use crate::puzzle::Notation;
 use crate::run::Entrant;
 use crate::search::Limits;
 
@@ -55,6 +57,7 @@ impl ProgramOptions {
     pub fn entrants(
         &self,
         promises: &PromiseOptions,
+        notations: &[ForEntrant<Notation>],
         limits: Limits,
         context: &Context,
     ) -> Result<Vec<Entrant>> {
@@ -70,6 +73,10 @@ impl ProgramOptions {
             };
             let mut format = self.format();
             format.promise = promises.given_for(name, true).unwrap_or(format.promise);
+            if format.is_lines() {
+                let given = ForEntrant::named(notations, name).or(ForEntrant::for_all(notations));
+                format.reply = Reply::Line(given.unwrap_or(Notation::Blank));
+            }
             Entrant::program(name, program, format, &context.setup)
         };
         self.programs.iter().map(entrant).collect()
@@ -77,7 +84,7 @@ impl ProgramOptions {
 }
 
 /// Names go into CSV cells and file names as they are. No character beyond ASCII means anything there.
-fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str) -> Result<()> {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii();
     let is_plain = name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || "-_.+*".contains(c));
     ensure!(

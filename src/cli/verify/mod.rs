@@ -160,7 +160,7 @@ fn check_foundations(size: Size, cases: &Cases, context: &Context) -> Result<boo
 fn cells((algorithm, result): (&Algorithm, &Verified)) -> Vec<String> {
     let verdict = match (result.failures, result.sample) {
         (0, _) if result.only_gave_up() => "FAILED: no path".to_owned(),
-        (0, None) if !result.cut_short => "proved".to_owned(),
+        (0, None) if !result.cut_short && result.gave_up == 0 => "proved".to_owned(),
         (0, _) => "no failure".to_owned(),
         (failures, _) => format!("FAILED {}", count(failures as u64)),
     };

@@ -1,28 +1,95 @@
-//! Which of the named cells of a table or of JSON are which, and the instance in them.
+//! Which of the named cells of a table or of JSON are which.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::borrow::Cow;
+use std::ops::Range;
 
-use super::title::names_goal;
-use super::{Account, Entry, Hints, add_once, label};
+use anyhow::{Result, bail, ensure};
+
+use super::account::has_board;
+use super::title::{may_name_goal, names_goal};
+use super::{Account, Hint, Hints, Place};
 use crate::puzzle::notation::{self, Written};
-use crate::puzzle::{BoardError, Claim, Goal, Path, Size};
-use crate::units::whole_number;
+use crate::puzzle::{BoardError, MAX_CELLS, spells_moves};
 
+/// Parts of the names that only word a remark on an ignored column.
 const LENGTH_NAMES: [&str; 7] = ["len", "depth", "move", "cost", "optimal", "dist", "step"];
+const PATH_NAMES: [&str; 7] = ["path", "solution", "move", "step", "action", "answer", "plan"];
 
-pub struct Roles {
-    pub start: usize,
-    goal: Option<usize>,
-    id: Option<usize>,
-    size: Option<usize>,
-    length: Option<usize>,
-    path: Option<usize>,
-    given_size: Option<Size>,
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Instances,
+    Answers,
+}
+
+/// The cells of a row that have a role. An empty cell is nothing.
+pub struct Fields<'a> {
+    pub place: Place,
+    /// Why the row cannot be read, whatever is in its cells.
+    pub flaw: Option<String>,
+    pub id: Option<&'a str>,
+    pub start: Option<Cow<'a, str>>,
+    pub goal: Option<Cow<'a, str>>,
+    pub size: Option<&'a str>,
+    pub rows: Option<&'a str>,
+    pub columns: Option<&'a str>,
+    pub length: Option<&'a str>,
+    pub path: Option<&'a str>,
+    pub seconds: Option<&'a str>,
+    pub expanded: Option<&'a str>,
+    pub generated: Option<&'a str>,
+}
+
+/// Takes a file's rows in order.
+pub type TakeFields<'a> = dyn FnMut(Fields, &mut Account) -> Result<()> + 'a;
+
+/// One of a header's columns, or all those that hold a board's tiles.
+#[derive(Clone, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub cells: Range<usize>,
+}
+
+impl Column {
+    /// Columns that are numbered under one name, such as `p0` to `p8`, are one if some row has a board in them.
+    pub fn all(names: &[String], rows: &[Vec<String>]) -> Vec<Self> {
+        let stem = |name: &String| name.replace(|c: char| c.is_ascii_digit(), "");
+        let (mut columns, mut first) = (Vec::new(), 0);
+        for run in names.chunk_by(|a, b| a != b && stem(a) == stem(b)) {
+            let name = stem(&run[0]).trim_matches(|c: char| !c.is_alphabetic()).to_owned();
+            let together = Self { name, cells: first..first + run.len() };
+            if (4..=MAX_CELLS).contains(&run.len())
+                && rows.iter().any(|row| holds_board(&together.text_in(row)))
+            {
+                columns.push(together);
+            } else {
+                columns.extend(
+                    (first..).zip(run).map(|(cell, name)| Self { name: name.clone(), cells: cell..cell + 1 }),
+                );
+            }
+            first += run.len();
+        }
+        columns
+    }
+
+    #[inline]
+    fn text<'a>(&self, cell: impl Fn(usize) -> &'a str) -> Cow<'a, str> {
+        if self.cells.len() == 1 {
+            return cell(self.cells.start).into();
+        }
+        // Data frames write a tile as `4.0` once a column has a gap.
+        let tiles: Vec<_> = self.cells.clone().map(|place| cell(place).trim_end_matches(".0")).collect();
+        tiles.join(" ").trim().to_owned().into()
+    }
+
+    pub fn text_in<'a>(&self, row: &'a [String]) -> Cow<'a, str> {
+        self.text(|place| row.get(place).map_or("", String::as_str))
+    }
 }
 
 /// A column's name without what does not matter in it.
 pub fn plain(name: &str) -> String {
-    name.trim_matches(|c: char| c.is_whitespace() || c == '#').to_lowercase()
+    name.trim().to_lowercase()
 }
 
 pub fn holds_board(cell: &str) -> bool {
@@ -32,103 +99,227 @@ pub fn holds_board(cell: &str) -> bool {
     }
 }
 
-impl Roles {
-    /// Goes by the `names`, and by what the first `rows` hold.
-    pub fn new(names: &[String], rows: &[Vec<String>], hints: &Hints, account: &mut Account) -> Result<Self> {
-        let all = || 0..names.len();
-        let find = |usual: &str, given: Option<&String>| -> Result<Option<usize>> {
-            let name = plain(given.map_or(usual, String::as_str));
-            let found: Vec<_> = all().filter(|&column| plain(&names[column]) == name).collect();
-            ensure!(found.len() < 2, "two columns are called `{name}`");
-            let is_missing = found.is_empty() && given.is_some();
-            ensure!(!is_missing, "there is no column `{name}`; the columns are {}", names.join(", "));
-            Ok(found.first().copied())
-        };
-        let count = |column: usize, test: fn(&str) -> bool| {
-            rows.iter().filter(|row| row.get(column).is_some_and(|cell| test(cell))).count()
-        };
-        let most = all().map(|column| count(column, holds_board)).max().unwrap_or(0);
-        let of_boards: Vec<_> = all().filter(|&column| 2 * count(column, holds_board) > most).collect();
+/// The columns that have no role yet, with the first rows under them.
+struct Unclaimed<'a> {
+    columns: Vec<Column>,
+    names: &'a [String],
+    rows: &'a [Vec<String>],
+    /// The most boards that any column holds.
+    most_boards: usize,
+}
 
-        let start = find("start", hints.start_column.as_ref())?;
-        let is_goal = |&column: &usize| {
-            Some(column) != start && (names_goal(&names[column]) || plain(&names[column]) == "final")
-        };
-        let goal = find("goal", hints.goal_column.as_ref())?.or(of_boards.iter().copied().find(is_goal));
-        let others: Vec<_> =
-            of_boards.into_iter().filter(|&column| ![start, goal].contains(&Some(column))).collect();
-        let found = || others.iter().map(|&column| names[column].as_str()).collect::<Vec<_>>().join(", ");
-        let start = match (start, &others[..]) {
-            (Some(start), _) | (None, &[start]) => start,
-            (None, []) => bail!("no column of starts was found: name it with --start-column"),
-            (None, _) => bail!("the columns {} hold boards: give --start-column and --goal-column", found()),
-        };
-        let (id, size, path) = (find("id", None)?, find("size", None)?, find("path", None)?);
-        let length = find("length", hints.length_column.as_ref())?;
+impl Unclaimed<'_> {
+    fn count(&self, column: &Column, test: impl Fn(&str) -> bool) -> usize {
+        self.rows.iter().filter(|row| test(&column.text_in(row))).count()
+    }
 
-        for column in all().filter(|&column| ![Some(start), id].contains(&Some(column))) {
-            let name = &names[column];
-            let is_like_lengths = LENGTH_NAMES.iter().any(|part| plain(name).contains(part))
-                && 2 * count(column, |cell| cell.parse::<u8>().is_ok()) > most;
-            let what = match (others.contains(&column), is_like_lengths && length.is_none()) {
-                (true, _) => "holds boards (--goal",
-                (_, true) => "looks like lengths (--length",
-                _ => continue,
-            };
-            add_once(
-                &mut account.ignored,
-                format!("`{name}`, which {what}-column {})", shlex::try_quote(name)?),
-            );
+    fn holds_boards(&self, column: &Column) -> bool {
+        2 * self.count(column, holds_board) > self.most_boards
+    }
+
+    fn take_if(&mut self, test: impl Fn(&Self, &Column) -> bool) -> Option<Column> {
+        let place = self.columns.iter().position(|column| test(self, column))?;
+        Some(self.columns.remove(place))
+    }
+
+    fn take(&mut self, name: &str) -> Result<Option<Column>> {
+        let is_it = |_: &Self, column: &Column| plain(&column.name) == plain(name);
+        let column = self.take_if(is_it);
+        ensure!(self.take_if(is_it).is_none(), "two columns are called `{name}`");
+        Ok(column)
+    }
+
+    /// The column that an option names, or else the one with the usual name. The option may be meant for another file.
+    fn take_given(
+        &mut self,
+        hint: Hint,
+        given: Option<&String>,
+        usual: &str,
+        account: &mut Account,
+    ) -> Result<Option<Column>> {
+        let Some(given) = given else { return self.take(usual) };
+        if let Some(column) = self.take(given)? {
+            account.hints.note(hint);
+            return Ok(Some(column));
         }
-        Ok(Self { start, goal, id, size, length, path, given_size: hints.size() })
+        account.hints.note_unused(hint, self.missing(given));
+        self.take(usual)
     }
 
-    /// `cell` gives a column's text without the spaces around it.
+    fn missing(&self, name: &str) -> String {
+        format!("there is no column `{name}`; the columns are {}", self.names.join(", "))
+    }
+
+    /// The one column of boards that is left.
+    fn take_starts(&mut self, content: Content) -> Result<Option<Column>> {
+        let of_boards: Vec<_> = self.columns.iter().filter(|column| self.holds_boards(column)).collect();
+        let names = of_boards.iter().map(|column| column.name.as_str()).collect::<Vec<_>>().join(", ");
+        match (of_boards.len(), content) {
+            (1, _) => Ok(self.take_if(Self::holds_boards)),
+            (0, Content::Instances) => bail!("no column of starts was found: name it with --start-column"),
+            (_, Content::Instances) => {
+                bail!("the columns {names} hold boards: give --start-column and --goal-column")
+            }
+            (_, Content::Answers) => Ok(None),
+        }
+    }
+
+    /// What an ignored column may be, if that could matter, and the option that would use it.
+    fn guess(&self, column: &Column, roles: &Roles) -> Option<(&'static str, Hint)> {
+        let is_called = |parts: &[&str]| parts.iter().any(|part| plain(&column.name).contains(part));
+        let filled = self.count(column, |cell| !cell.is_empty());
+        let mostly = |test: fn(&str) -> bool| 2 * self.count(column, test) > filled;
+        if self.holds_boards(column) {
+            Some(("holds boards", Hint::GoalColumn))
+        } else if mostly(spells_moves)
+            || (is_called(&PATH_NAMES) && mostly(|cell| notation::words(cell).nth(1).is_some()))
+        {
+            Some(("looks like paths", Hint::PathColumn))
+        } else if roles.length.is_none()
+            && is_called(&LENGTH_NAMES)
+            && mostly(|cell| cell.parse::<u8>().is_ok())
+        {
+            Some(("looks like lengths", Hint::LengthColumn))
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Roles {
+    pub start: Option<Column>,
+    goal: Option<Column>,
+    id: Option<Column>,
+    size: Option<Column>,
+    rows: Option<Column>,
+    columns: Option<Column>,
+    length: Option<Column>,
+    path: Option<Column>,
+    seconds: Option<Column>,
+    expanded: Option<Column>,
+    generated: Option<Column>,
+    /// Those that are ignored and have not been named as such. They are watched for boards.
+    unnamed: Vec<Column>,
+}
+
+impl Roles {
+    /// Goes by the `names`, and by what the first `rows` hold. `usual_start` is the name of the starts' column.
+    pub fn new(
+        names: &[String],
+        rows: &[Vec<String>],
+        usual_start: &str,
+        content: Content,
+        hints: &Hints,
+        account: &mut Account,
+    ) -> Result<Self> {
+        let mut left = Unclaimed { columns: Column::all(names, rows), names, rows, most_boards: 0 };
+        left.most_boards =
+            left.columns.iter().map(|column| left.count(column, holds_board)).max().unwrap_or(0);
+        let mut roles = Self {
+            start: left.take_given(Hint::StartColumn, hints.start_column.as_ref(), usual_start, account)?,
+            goal: left.take_given(Hint::GoalColumn, hints.goal_column.as_ref(), "goal", account)?,
+            length: left.take_given(Hint::LengthColumn, hints.length_column.as_ref(), "length", account)?,
+            path: left.take_given(Hint::PathColumn, hints.path_column.as_ref(), "path", account)?,
+            id: left.take("id")?,
+            ..Self::default()
+        };
+        if content == Content::Instances {
+            for (given, found) in [(&hints.start_column, &roles.start), (&hints.goal_column, &roles.goal)] {
+                if let (Some(given), None) = (given, found) {
+                    bail!(left.missing(given));
+                }
+            }
+            roles.take_size(&mut left)?;
+        } else {
+            (roles.seconds, roles.expanded) = (left.take("seconds")?, left.take("expanded")?);
+            roles.generated = left.take("generated")?;
+        }
+        if roles.goal.is_none() {
+            let is_goal =
+                |left: &Unclaimed, column: &Column| may_name_goal(&column.name) && left.holds_boards(column);
+            roles.goal =
+                left.take_if(is_goal).or_else(|| left.take_if(|_, column| names_goal_board(&column.name)));
+        }
+        // A column of boards beside an answer's id may as well be where its path ends.
+        if roles.start.is_none() && (content == Content::Instances || roles.id.is_none()) {
+            roles.start = left.take_starts(content)?;
+        }
+
+        for column in &left.columns {
+            // The other reading of this file has a use for its answers.
+            let guess =
+                left.guess(column, &roles).filter(|&(_, hint)| !hints.is_entered || hint == Hint::GoalColumn);
+            if let Some((what, hint)) = guess {
+                let (name, quoted) = (&column.name, shlex::try_quote(&column.name)?);
+                account.ignore(format!("the column `{name}`, which {what} (--{hint} {quoted})"));
+            } else if content == Content::Instances {
+                roles.unnamed.push(column.clone());
+            }
+        }
+        Ok(roles)
+    }
+
+    fn take_size(&mut self, left: &mut Unclaimed) -> Result<()> {
+        self.size = left.take("size")?.or(left.take("shape")?);
+        self.rows = left.take("rows")?;
+        self.columns = left.take("columns")?.or(left.take("cols")?);
+        // A width without a height may be a beam's.
+        if ["width", "height"]
+            .iter()
+            .all(|side| left.columns.iter().any(|column| plain(&column.name) == *side))
+        {
+            self.rows = self.rows.take().or(left.take("height")?);
+            self.columns = self.columns.take().or(left.take("width")?);
+        }
+        Ok(())
+    }
+
+    pub fn has_answers(&self) -> bool {
+        (self.id.is_some() || self.start.is_some()) && (self.path.is_some() || self.length.is_some())
+    }
+
+    /// `cell` gives a cell's text without the spaces around it.
     #[inline]
-    pub fn entry<'a>(&self, cell: impl Fn(usize) -> &'a str) -> Result<Entry> {
-        let filled = |column: Option<usize>| column.map(&cell).filter(|cell| !cell.is_empty());
-        let (size, start) = (filled(self.size).map_or(Ok(None), size)?.or(self.given_size), cell(self.start));
-        let start =
-            notation::parse(start, size).map_err(|error| anyhow!("the start `{start:.80}`: {error}"))?;
-        let goal = filled(self.goal).map(|text| {
-            let board = || Ok::<_, anyhow::Error>(text.parse::<Goal>()?.board(start.size())?);
-            board().map_err(|error| anyhow!("the goal `{text:.80}`: {error}"))
-        });
-        let (id, expected) =
-            (filled(self.id).map(label).transpose()?, expected(filled(self.length), filled(self.path))?);
-        Ok(Entry { id, start, goal: goal.transpose()?, expected })
+    pub fn fields<'a>(
+        &mut self,
+        place: Place,
+        cell: impl Fn(usize) -> &'a str,
+        account: &mut Account,
+    ) -> Fields<'a> {
+        for column in self.unnamed.extract_if(.., |column| has_board(&column.text(&cell))) {
+            account.ignore(format!("the column `{}`, which has a board at {place}", column.name));
+        }
+        let one = |column: &Option<Column>| {
+            Some(cell(column.as_ref()?.cells.start)).filter(|text| !text.is_empty())
+        };
+        let board =
+            |column: &Option<Column>| Some(column.as_ref()?.text(&cell)).filter(|text| !text.is_empty());
+        Fields {
+            place,
+            flaw: None,
+            id: one(&self.id),
+            start: board(&self.start),
+            goal: board(&self.goal),
+            size: one(&self.size),
+            rows: one(&self.rows),
+            columns: one(&self.columns),
+            length: one(&self.length),
+            path: one(&self.path),
+            seconds: one(&self.seconds),
+            expanded: one(&self.expanded),
+            generated: one(&self.generated),
+        }
     }
 }
 
-/// A size, or the side of a square board. A number of tiles or cells adds nothing to the board.
-#[inline]
-fn size(text: &str) -> Result<Option<Size>> {
-    Ok(match text.parse() {
-        Ok(8 | 9 | 15 | 16 | 19 | 20 | 24 | 25) => None,
-        Ok(side) => Some(Size::new(side, side)?),
-        Err(_) => Some(text.parse()?),
-    })
+/// Such as `goal_state`, which is the goal even if its boards cannot be read. A bare `target` may be a number.
+fn names_goal_board(name: &str) -> bool {
+    names_goal(name) && !["target", "desired"].contains(&plain(name).as_str())
 }
 
-#[inline]
-fn expected(length: Option<&str>, path: Option<&str>) -> Result<Option<Claim>> {
-    let path = path.map(|text| {
-        let moves = text.parse::<Path>().or_else(|_| text.to_lowercase().parse());
-        moves.map_err(|error| anyhow!("the path `{text:.80}`: {error}"))
-    });
-    let path = path.transpose()?;
-    let Some(length) = length else { return Ok(path.map(Claim::Path)) };
-    if length.eq_ignore_ascii_case(Claim::UNSOLVABLE) {
-        ensure!(path.is_none(), "an unsolvable pair cannot have a path");
-        return Ok(Some(Claim::Unsolvable));
-    }
-    // Data frames and spreadsheets may write a whole number as `22.0` or `2.2E+01`.
-    let number = whole_number(length);
-    let number = number
-        .with_context(|| format!("the length `{length:.80}` is neither a whole number nor `unsolvable`"))?;
-    Ok(Some(match path {
-        Some(path) => Claim::counted(number, path),
-        None if number == 0 => Claim::Path(Path::new()),
-        None => Claim::Length(number),
-    }))
+/// Whether a key says something of all the instances beside it.
+pub fn describes_all(key: &str) -> bool {
+    may_name_goal(key)
+        || ["size", "shape", "rows", "columns", "cols", "width", "height"].contains(&plain(key).as_str())
 }

@@ -1,13 +1,27 @@
 //! JSON and JSON Lines: objects or boards, one after another or in an array.
+//!
+//! Values are kept as their text and taken apart one at a time, since a parsed tree needs thirty times the memory.
 
-use std::io::{BufReader, Read};
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{Context, Result};
-use serde::de::{Deserializer, Error, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use anyhow::{Result, bail};
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
-use super::columns::{Roles, holds_board};
-use super::{Account, Hints, Take};
+use super::account::has_board;
+use super::columns::{Content, Roles, TakeFields, describes_all, holds_board, plain};
+use super::instances::Located;
+use super::lines::Lines;
+use super::{Account, Hint, Hints, Place};
+
+/// The most text that is held at once: an object with all that is in it, or an array of bare boards.
+const LARGEST_VALUE: usize = 256 << 20;
+/// No board is longer, however it is indented.
+const LONGEST_BOARD: usize = 2000;
 
 fn opening(head: &str) -> String {
     head.chars().filter(|c| !c.is_whitespace()).take(3).collect()
@@ -17,94 +31,275 @@ fn opening(head: &str) -> String {
 pub fn fits(name: &str, head: &str) -> bool {
     opening(head).trim_start_matches('[').starts_with("{\"")
         || head.contains("\n{\"")
-        || name.to_lowercase().ends_with(".json")
+        || (name.to_lowercase().ends_with(".json") && head.trim_start().starts_with(['[', '{', '"']))
 }
 
 pub fn read(
-    input: impl Read,
+    lines: &mut Lines,
     head: &str,
+    content: Content,
     hints: &Hints,
     account: &mut Account,
-    take: &mut Take,
+    take: &mut TakeFields,
 ) -> Result<String> {
-    let (mut number, mut known) = (0, None::<(Vec<String>, Roles)>);
-    let mut read_object = |object: Map<String, Value>| {
-        let (names, cells): (Vec<_>, Vec<_>) =
-            object.into_iter().map(|(key, value)| (key, text(&value))).unzip();
-        let roles = match known.take() {
-            Some((same, roles)) if same == names => roles,
-            _ => Roles::new(&names, std::slice::from_ref(&cells), hints, account)?,
-        };
-        take(known.insert((names, roles)).1.entry(|column| &cells[column])?)
+    let mut reader =
+        Reader { content, hints, account, take, count: 0, names: Vec::new(), roles: Roles::default() };
+    let bytes_held = Cell::new(0);
+    let input = BufReader::new(Bounded { input: &mut lines.input, held: &bytes_held });
+    let top_value = |value: &RawValue, reader: &mut Reader| {
+        bytes_held.set(0);
+        reader.value(value, &[])
     };
-    let mut read = |value| {
-        objects(value).into_iter().try_for_each(|object| {
-            number += 1;
-            read_object(object).with_context(|| format!("instance {number}"))
-        })
-    };
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(input));
-    if opening(head).starts_with("[{") {
-        json.deserialize_seq(Each(&mut read))?;
-    }
-    json.into_iter().try_for_each(|value| read(value?)).map(|()| "JSON".to_owned())
-}
-
-/// Takes an array's items one at a time, since as a whole it needs thirty times the memory of its text.
-struct Each<'a>(&'a mut dyn FnMut(Value) -> Result<()>);
-
-impl<'de> Visitor<'de> for Each<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.0(item).map_err(|error| A::Error::custom(format!("{error:#}")))?;
-        }
-        Ok(())
-    }
-}
-
-/// An object for each instance. A list of them may be the member of an object, whose goal and size are then theirs.
-fn objects(value: Value) -> Vec<Map<String, Value>> {
-    match value {
-        Value::Array(items) if is_list(&items) => items.into_iter().flat_map(objects).collect(),
-        Value::Object(mut outer) => {
-            let mut lists =
-                outer.iter().filter(|(_, value)| value.as_array().is_some_and(|items| is_list(items)));
-            let has_own = || outer.iter().any(|(key, value)| key != "goal" && holds_board(&text(value)));
-            let list = match (lists.next(), lists.next()) {
-                (Some((key, _)), None) if !has_own() => key.clone(),
-                _ => return vec![outer],
-            };
-            let inner = objects(outer[&list].take()).into_iter();
-            outer.retain(|key, _| key == "goal" || key == "size");
-            inner.map(|own| outer.clone().into_iter().chain(own).collect()).collect()
-        }
-        board => vec![Map::from_iter([("start".to_owned(), board)])],
-    }
-}
-
-/// Whether an array holds instances, and not the tiles or the rows of one.
-fn is_list(items: &[Value]) -> bool {
-    let is_tile = |item: &Value| item.as_u64().is_some_and(|number| number < 100);
-    let is_instance = |item: &Value| item.is_object() || (!is_tile(item) && holds_board(&text(item)));
-    items.iter().any(is_instance) && !holds_board(&items.iter().map(text).collect::<Vec<_>>().join("/"))
-}
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().to_owned(),
-        value => match value.to_string() {
-            // Arrays from numerical libraries have tiles such as `4.0`.
-            text if text.contains(['n', '.']) => {
-                text.replace("null", "0").replace(".0,", ",").replace(".0]", "]")
+    let is_whole_object =
+        |line: &str| line.starts_with('{') && serde_json::from_str::<&RawValue>(line).is_ok();
+    if content == Content::Answers
+        && head.lines().take(2).any(is_whole_object)
+        && opening(head).starts_with('{')
+    {
+        // A job that was killed leaves half a line, which must cost only its own answer.
+        for line in input.lines() {
+            let line = line?;
+            match serde_json::Deserializer::from_str(&line).into_iter().collect::<Result<Vec<&RawValue>, _>>()
+            {
+                Ok(values) => values.into_iter().try_for_each(|value| top_value(value, &mut reader))?,
+                Err(error) => reader.row(&[], Some(format!("it is no JSON: {error}")))?,
             }
-            text => text,
-        },
+        }
+        return Ok("JSON".to_owned());
+    }
+    let mut json = serde_json::Deserializer::from_reader(input);
+    if opening(head).starts_with("[{") {
+        for_each(&mut json, |item: Box<RawValue>| top_value(&item, &mut reader))?;
+    }
+    for value in json.into_iter::<Box<RawValue>>() {
+        top_value(&value?, &mut reader)?;
+    }
+    Ok("JSON".to_owned())
+}
+
+#[derive(Clone)]
+struct Member<'a> {
+    key: Cow<'a, str>,
+    value: &'a RawValue,
+}
+
+struct Reader<'a, 't> {
+    content: Content,
+    hints: &'a Hints,
+    account: &'a mut Account,
+    take: &'a mut TakeFields<'t>,
+    count: u64,
+    /// The latest object's keys, and their roles.
+    names: Vec<String>,
+    roles: Roles,
+}
+
+impl Reader<'_, '_> {
+    /// `outer` is what the objects around the value say of all their instances.
+    fn value(&mut self, value: &RawValue, outer: &[Member]) -> Result<()> {
+        if is_list(value) {
+            return for_each(&mut serde_json::Deserializer::from_str(value.get()), |item| {
+                self.value(item, outer)
+            });
+        }
+        let Members(mut members) = if value.get().starts_with('{') {
+            serde_json::from_str(value.get())?
+        } else {
+            let key = self.hints.start_column.clone().unwrap_or_else(|| "start".to_owned());
+            Members(vec![Member { key: key.into(), value }])
+        };
+        let own = members.len();
+        for member in outer {
+            if members[..own].iter().all(|own| plain(&own.key) != plain(&member.key)) {
+                members.push(member.clone());
+            }
+        }
+        let Some(place) = self.list_in(&members)? else { return self.row(&members, None) };
+        let list = members.remove(place);
+        if self.hints.start_column.as_ref().is_some_and(|name| plain(name) == plain(&list.key)) {
+            self.account.hints.note(Hint::StartColumn);
+        }
+        let (outer, others): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|member| self.describes_all(member));
+        for Member { key, .. } in
+            others.iter().filter(|other| is_list(other.value) || has_board(&text(other.value)))
+        {
+            self.account.ignore(format!("the key `{key}`, which holds boards or objects"));
+        }
+        self.value(list.value, &outer)
+    }
+
+    fn describes_all(&self, member: &Member) -> bool {
+        describes_all(&member.key)
+            || self.hints.goal_column.as_ref().is_some_and(|name| plain(name) == plain(&member.key))
+    }
+
+    /// The place of the list that holds an object's instances, unless the object is an instance itself.
+    fn list_in(&self, members: &[Member]) -> Result<Option<usize>> {
+        let lists: Vec<_> = (0..members.len()).filter(|&place| is_list(members[place].value)).collect();
+        if lists.is_empty() {
+            return Ok(None);
+        }
+        let place_of = |name: &str| members.iter().position(|member| plain(&member.key) == plain(name));
+        let id = place_of("id").filter(|_| self.content == Content::Answers);
+        if let Some(named) =
+            self.hints.start_column.as_deref().and_then(place_of).or(place_of("start")).or(id)
+        {
+            return Ok(lists.contains(&named).then_some(named));
+        }
+        let path = place_of(self.hints.path_column.as_deref().unwrap_or("path"));
+        let may_hold_starts = |&place: &usize| {
+            let member = &members[place];
+            Some(place) != path
+                && !self.describes_all(member)
+                && (lists.contains(&place) || holds_board(&text(member.value)))
+        };
+        match (0..members.len()).filter(may_hold_starts).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [only] => Ok(lists.contains(&only).then_some(only)),
+            ref several => {
+                let keys: Vec<_> = several.iter().map(|&place| &*members[place].key).collect();
+                bail!(
+                    "the keys {} hold boards: name the one with the starts with --start-column",
+                    keys.join(", ")
+                )
+            }
+        }
+    }
+
+    fn row(&mut self, members: &[Member], flaw: Option<String>) -> Result<()> {
+        self.count += 1;
+        let place = Place::Item(self.count);
+        let cells: Vec<_> = members.iter().map(|member| text(member.value)).collect();
+        let read = || {
+            if !members.iter().map(|member| &member.key).eq(&self.names) {
+                self.names = members.iter().map(|member| member.key.to_string()).collect();
+                // A key that has held starts still does, even where its board has a slip in it.
+                let earlier = self.roles.start.as_ref().map(|column| column.name.clone());
+                let start =
+                    earlier.filter(|name| self.names.contains(name)).unwrap_or_else(|| "start".to_owned());
+                let row = [cells.iter().map(Cow::to_string).collect()];
+                self.roles = Roles::new(&self.names, &row, &start, self.content, self.hints, self.account)?;
+            }
+            let mut fields = self.roles.fields(place, |cell| &cells[cell], self.account);
+            fields.flaw = flaw;
+            (self.take)(fields, self.account)
+        };
+        read().map_err(|error| if error.is::<Located>() { error } else { Located { place, error }.into() })
+    }
+}
+
+/// Whether a value is an array of instances, and not the tiles or the rows of one.
+#[inline]
+fn is_list(value: &RawValue) -> bool {
+    let Some(inside) = value.get().strip_prefix('[').map(str::trim_start) else { return false };
+    let is_short = value.get().len() <= LONGEST_BOARD;
+    // Nearly every array is a flat board, which its first tile shows.
+    if inside.find(|c: char| !c.is_ascii_digit()).is_some_and(|digits| (1..=2).contains(&digits)) {
+        return false;
+    } else if !is_short || inside.starts_with('{') {
+        return true;
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(value.get()).unwrap_or_default();
+    let is_instance =
+        |item: &&RawValue| item.get().starts_with('{') || holds_board(&text(item)) || is_list(item);
+    items.iter().any(is_instance)
+        && !holds_board(&items.iter().map(|item| text(item)).collect::<Vec<_>>().join("/"))
+}
+
+/// A value as a table's cell would have it.
+#[inline]
+fn text(value: &RawValue) -> Cow<'_, str> {
+    let raw = value.get();
+    match raw.as_bytes()[0] {
+        b'n' => "".into(),
+        b'"' if !raw.contains('\\') => raw[1..raw.len() - 1].trim().into(),
+        b'"' => serde_json::from_str::<String>(raw).map_or(raw.into(), |text| text.trim().to_owned().into()),
+        b'[' if raw.contains(['\n', '\r', 'n', '.']) => {
+            // Arrays from numerical libraries have tiles such as `4.0`, and a line end is no end of a row here.
+            let words: Vec<_> = raw.split_whitespace().collect();
+            words
+                .join(" ")
+                .replace(" ]", "]")
+                .replace("null", "0")
+                .replace(".0,", ",")
+                .replace(".0]", "]")
+                .into()
+        }
+        _ => raw.into(),
+    }
+}
+
+/// An object's members in their order, with any that share a key.
+struct Members<'a>(Vec<Member<'a>>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = members.next_entry()? {
+            self.0.push(Member { key: text(key), value });
+        }
+        Ok(self)
+    }
+}
+
+/// Takes an array's items one at a time.
+fn for_each<'de, T: Deserialize<'de>>(
+    json: impl Deserializer<'de, Error = serde_json::Error>,
+    mut take: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    struct Each<'a, T>(&'a mut dyn FnMut(T) -> bool);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Each<'_, T> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an array")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+            while let Some(item) = items.next_element()? {
+                if !self.0(item) {
+                    return Err(A::Error::custom("an item was refused"));
+                }
+            }
+            Ok(())
+        }
+    }
+
+    let mut taken = Ok(());
+    let parsed = json.deserialize_seq(Each(&mut |item| {
+        taken = take(item);
+        taken.is_ok()
+    }));
+    taken.and(parsed.map_err(Into::into))
+}
+
+/// Input that fails once too much of it is held.
+struct Bounded<'a, R> {
+    input: R,
+    held: &'a Cell<usize>,
+}
+
+impl<R: Read> Read for Bounded<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.held.get() > LARGEST_VALUE {
+            let limit = LARGEST_VALUE >> 20;
+            return Err(io::Error::other(format!(
+                "one value is over {limit} MiB: write JSON Lines, or an array of objects"
+            )));
+        }
+        self.input.read(buffer).inspect(|read| self.held.set(self.held.get() + read))
     }
 }

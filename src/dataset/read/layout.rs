@@ -1,16 +1,15 @@
-//! The layouts of plain text, and choosing the one that the head of a file fits.
+//! The layouts of plain text, and what each makes of a line.
 
-use std::cmp::Reverse;
 use std::fmt;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use smallvec::SmallVec;
 
-use super::lines::Lines;
-use super::title::{TITLE_HINT, is_letter, is_no_id, is_passed_over, without_comment};
-use super::{Account, Entry, Hints, Take, label, text};
+use super::Hints;
+use super::entry::{Entry, label};
+use super::title::{TITLE_HINT, is_letter, is_no_id};
 use crate::puzzle::notation::{self, Written};
-use crate::puzzle::{BoardError, MAX_CELLS, SMALL_CELLS, Size, TOO_LARGE};
+use crate::puzzle::{BoardError, MAX_CELLS, Size, TOO_LARGE};
 
 #[derive(Clone, Copy, Default)]
 #[expect(
@@ -21,111 +20,66 @@ pub struct Layout {
     /// Whether short lines are the rows of grids.
     pub has_grids: bool,
     /// The words of an id before a line's boards. An id before `:` or `=` may stand on any line.
-    id_words: usize,
-    has_pairs: bool,
+    pub id_words: usize,
+    pub has_pairs: bool,
     /// Whether the file's first number is its count.
     pub is_counted: bool,
     /// Whether a number above a board is its id, and not its side.
     pub is_numbered: bool,
+    /// Whether two numbers above a grid are its rows and columns, and not its first row or a count and a side.
+    pub has_sizes: bool,
     pub size: Option<Size>,
 }
 
-/// How many instances a layout must read to fit a long file.
-const ENOUGH: usize = 100;
-
-pub fn read(
-    lines: &mut Lines,
-    head: &str,
-    hints: &Hints,
-    account: &mut Account,
-    take: &mut Take,
-) -> Result<String> {
-    let mut columns = hints.start_column.iter().chain(&hints.goal_column).chain(&hints.length_column);
-    if let Some(column) = columns.next() {
-        bail!("it is no table with a column `{column}`");
-    }
-    let layout = choose(head, hints)?;
-    account.passed_over += text::read(lines, layout, hints, take)?;
-    Ok(hints.format.map_or_else(|| layout.to_string(), |format| format!("{format}'s input")))
-}
-
-/// Tries every layout on the head. If none fits, the one that came closest will give the error.
-fn choose(head: &str, hints: &Hints) -> Result<Layout> {
-    let try_on_head = |layout| {
-        let (mut lines, mut boards) = (Lines::new(head.as_bytes()), Vec::new());
-        let read = text::read(&mut lines, layout, hints, &mut |entry| {
-            boards.push((entry.start, entry.goal));
-            (boards.len() < ENOUGH).then_some(()).context("it fits")
-        });
-        (read.err().filter(|_| boards.len() < ENOUGH), lines.blamed, boards)
-    };
-    let (mut fitting, mut failing) = (None, Vec::new());
-    for layout in Layout::all(hints) {
-        let (error, line, boards) = try_on_head(layout);
-        if layout.is_numbered && boards.len() < 2 {
-            // One number above one board is no id.
-        } else if error.is_none() && !boards.is_empty() {
-            let (first, theirs) = fitting.get_or_insert((layout, boards.clone()));
-            let remedy = "give --size, or a header with `start` above the boards";
-            ensure!(*theirs == boards, "it can be read as {first} or as {layout}, which differ: {remedy}");
-        } else if let Some(&BoardError::AmbiguousSize(_, size)) = error.as_ref().and_then(Error::downcast_ref)
-            && fitting.is_none()
-            && try_on_head(Layout { size: Some(size), ..layout }).0.is_none()
-        {
-            // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
-            return Ok(layout);
-        } else {
-            failing.push((layout, Reverse((boards.len(), layout.likeness(head), line))));
-        }
-    }
-    let closest = failing.into_iter().min_by_key(|&(_, score)| score).map(|(layout, _)| layout);
-    Ok(fitting.map(|(layout, _)| layout).or(closest).unwrap_or_default())
+/// A board that was read from plain text, or a pair.
+pub struct Read {
+    pub entry: Entry,
+    /// Whether its blank was the highest number.
+    pub has_high_blank: bool,
 }
 
 impl Layout {
-    fn all(hints: &Hints) -> impl Iterator<Item = Self> {
+    /// The plainest first.
+    pub fn all(hints: &Hints) -> impl Iterator<Item = Self> {
         let (plain, both) = (Self { size: hints.size(), ..Self::default() }, [false, true]);
         // A number of four digits is a 2x2 board only in a file of those.
         let tiny = Size::new(2, 2).ok().filter(|_| plain.size.is_none());
         (0..3)
             .flat_map(move |id_words| both.map(|has_pairs| Self { id_words, has_pairs, ..plain }))
-            .chain([Self { has_grids: true, ..plain }])
+            .chain(both.map(|has_sizes| Self { has_grids: true, has_sizes, ..plain }))
             .flat_map(move |layout| both.map(|is_numbered| Self { is_numbered, ..layout }))
             .flat_map(move |layout| both.map(|is_counted| Self { is_counted, ..layout }))
             .flat_map(move |layout| [Some(layout), tiny.map(|size| Self { size: Some(size), ..layout })])
             .flatten()
-            .filter(|layout| hints.format.is_none_or(|format| layout.is_counted >= format.counted))
+            .filter(|layout| hints.format.is_none_or(|format| layout.is_counted >= format.has_count))
     }
 
-    /// How well the number of tiles in the first board suits it, whatever those tiles are.
-    fn likeness(self, head: &str) -> usize {
-        let mut lines = head.split(['\r', '\n']).map(without_comment).filter(|line| !is_passed_over(line, 9));
-        let (top, first) = (lines.clone().next(), lines.find(|line| width(line) > 2).unwrap_or(""));
-        let is_usual = |cells: usize| {
-            cells > 4
-                && (cells.isqrt().pow(2) == cells || self.size.is_some_and(|size| cells == size.cells()))
+    /// Whether a line has the shape of this layout's boards, whatever their tiles are.
+    pub fn has_shape_of(self, line: &str, size: Option<Size>) -> bool {
+        let Some((_, start, goal)) = self.split(line) else { return false };
+        // One tile may be lost from a board that stands alone.
+        let lost = usize::from(self.id_words == 0 && !self.has_pairs);
+        let is_board_long = |tiles: usize| match size {
+            Some(size) => size.cells() > 4 && (tiles..=tiles + lost).contains(&size.cells()),
+            None => [9, 16, 25].iter().any(|cells| (tiles..=tiles + lost).contains(cells)),
         };
-        let (_, start, goal) = self.split(first).unwrap_or_default();
-        let (cells, is_even) = (width(start), goal.is_none_or(|goal| width(goal).abs_diff(width(start)) < 2));
-        if self.has_grids {
-            1 + 3 * usize::from(top == Some(&cells.to_string()))
-        } else {
-            usize::from(is_even) * (3 * usize::from(is_usual(cells)) + 2 * usize::from(is_usual(cells + 1)))
-        }
+        std::iter::once(start).chain(goal).all(|board| tile_count(board).is_some_and(is_board_long))
     }
 
     /// Reads a line that holds a whole board or two.
     #[inline]
-    pub(super) fn entry(self, line: &str, size: Option<Size>) -> Result<(Entry, bool)> {
-        let (id, start, goal) = self.split(line).with_context(|| format!("the file has {self}"))?;
+    pub fn read(self, line: &str, number: u64, size: impl Fn(usize) -> Option<Size>) -> Result<Read> {
+        let (id, start, goal) =
+            self.split(line).with_context(|| format!("the file has {self}{TITLE_HINT}"))?;
         let written = Written::board_tiles(start).map_err(|error| explain(&error, start))?;
-        let start = written.board(size)?;
+        let start = written.board(size(written.tiles().len()))?;
         let goal = goal.map(|goal| notation::parse(goal, Some(start.size()))).transpose()?;
         ensure!(
             !id.is_some_and(|id| is_no_id(id, start.size().cells())),
             "there is a board in its id: write a pair as the start and the goal alone"
         );
-        Ok((Entry { id: id.map(label).transpose()?, start, goal, expected: None }, written.has_high_blank))
+        let entry = Entry { id: id.map(label).transpose()?, goal, ..Entry::listed(number, start) };
+        Ok(Read { entry, has_high_blank: written.has_high_blank })
     }
 
     /// The id, the start and the goal.
@@ -166,18 +120,39 @@ pub fn width(text: &str) -> usize {
     }
 }
 
-/// Tiles are not to blame where there are too many or too few for any board.
-fn explain(error: &BoardError, text: &str) -> Error {
-    let (words, is_board) = (notation::words(text).count(), |word: &str| Written::board_tiles(word).is_ok());
-    let holds_board = notation::words(text).any(|word| word.text.len() > 5 && is_board(word.text));
-    if words > MAX_CELLS && words.isqrt().pow(2) == words {
-        too_large(words.isqrt(), words.isqrt())
-    } else if (words > SMALL_CELLS && Size::all().all(|size| size.cells() != words))
-        || (words > 1 && (holds_board || (words < 4 && width(text) != 9)))
-    {
-        anyhow!("these {words} words are no board: more columns need a header, with `start` above the boards")
+/// The number of tiles in a text that is spelt evenly: a word for each tile, a word for each row, or one word.
+fn tile_count(text: &str) -> Option<usize> {
+    let lengths: Vec<_> = notation::words(text).map(|word| word.text.len()).collect();
+    let long_words = lengths.iter().filter(|&&length| length > 2).count();
+    if !text.contains(char::is_numeric) {
+        None
+    } else if lengths.iter().all(|&length| length == lengths[0]) && lengths[0] > 2 {
+        Some(lengths.iter().sum())
     } else {
-        anyhow!("{error}{}", if text.chars().take(2).all(is_letter) { TITLE_HINT } else { "" })
+        // One long word among many is a tile with a slip in it.
+        (long_words <= 1).then_some(lengths.len())
+    }
+}
+
+pub fn holds_pair(line: &str) -> bool {
+    (0..2).any(|id_words| {
+        Layout { id_words, has_pairs: true, ..Layout::default() }.read(line, 0, |_| None).is_ok()
+    })
+}
+
+/// The side of the square that a line has a word for each cell of, if that is too large.
+pub fn side_if_too_large(line: &str) -> Option<usize> {
+    let words = notation::words(line).count();
+    (words > MAX_CELLS && words.isqrt().pow(2) == words).then_some(words.isqrt())
+}
+
+fn explain(error: &BoardError, text: &str) -> Error {
+    if let Some(side) = side_if_too_large(text) {
+        too_large(side, side)
+    } else {
+        let may_be_note =
+            text.chars().take(2).all(is_letter) || tile_count(text).is_none_or(|tiles| tiles < 6);
+        anyhow!("{error}{}", if may_be_note { TITLE_HINT } else { "" })
     }
 }
 

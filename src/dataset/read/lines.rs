@@ -13,6 +13,15 @@ pub fn decoded<R: Read>(input: R) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input)
 }
 
+/// Why some bytes are no line, whatever the layout.
+#[derive(Debug, thiserror::Error)]
+pub enum NoText {
+    #[error("the line is longer than the limit of {LONGEST_LINE} bytes")]
+    TooLong,
+    #[error("it holds a NUL byte, so it is no text: save the file as UTF-8")]
+    Nul,
+}
+
 pub struct Lines<'a> {
     /// What has not been buffered yet.
     pub input: Box<dyn Read + 'a>,
@@ -45,8 +54,8 @@ impl<'a> Lines<'a> {
         }
         self.number += 1;
         let len = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0)).unwrap_or(rest.len());
-        ensure!(len <= LONGEST_LINE, "the line is longer than the limit of {LONGEST_LINE} bytes");
-        ensure!(rest.get(len) != Some(&0), "it holds a NUL byte, so it is no text: save the file as UTF-8");
+        ensure!(len <= LONGEST_LINE, NoText::TooLong);
+        ensure!(rest.get(len) != Some(&0), NoText::Nul);
         self.at += rest.len().min(len + 1 + usize::from(rest[len..].starts_with(b"\r\n")));
         // Files that were joined have a byte-order mark at each seam.
         Ok(Some(str::from_utf8(&rest[..len])?.trim_start_matches('\u{feff}')))

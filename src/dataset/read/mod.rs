@@ -1,23 +1,39 @@
-//! Reading instances from files as people write them. One layout is chosen from the head of a file, and the
-//! file is then held to it. docs/datasets.md states the rules.
+//! Reading files as people write them. One layout is chosen from the head of a file, and the file is then held to it.
+//! docs/datasets.md states the rules.
+//!
+//! Tables and JSON give named cells, which `columns.rs` makes sense of. Plain text goes through `choose.rs`.
 
+mod account;
+mod choose;
 mod columns;
+mod entry;
+mod instances;
 mod json;
 mod layout;
 mod lines;
 mod positions;
+mod rows;
+mod scan;
 mod table;
 mod text;
 mod title;
 
 use std::io::Read;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use account::add_once;
+pub use account::{Account, Hint, HintUse};
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use columns::Content;
+pub use columns::Fields;
+use entry::Entry;
+pub use entry::Place;
+pub use instances::claim;
+use instances::{Instances, Located};
 use lines::Lines;
 pub use lines::decoded;
 
-use super::{Format, Label, Record};
-use crate::puzzle::{Board, Claim, Goal, Instance, Size};
+use super::{Format, Record};
+use crate::puzzle::{Goal, Notation, Size};
 
 /// What a file does not say itself.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +46,10 @@ pub struct Hints {
     pub start_column: Option<String>,
     pub goal_column: Option<String>,
     pub length_column: Option<String>,
+    pub path_column: Option<String>,
+    pub notation: Option<Notation>,
+    /// Whether the file's lengths and paths are an entrant's answers, and so no evidence.
+    pub is_entered: bool,
 }
 
 impl Hints {
@@ -42,29 +62,6 @@ impl Hints {
     }
 }
 
-/// How some files were read.
-#[derive(Debug, Default)]
-pub struct Account {
-    pub layouts: Vec<String>,
-    pub instances: u64,
-    pub own_goals: u64,
-    /// Not counting empty lines.
-    pub passed_over: u64,
-    /// Columns that were ignored though they might matter, each with the option that would use it.
-    pub ignored: Vec<String>,
-}
-
-/// An instance as a file has it.
-struct Entry {
-    id: Option<Label>,
-    start: Board,
-    goal: Option<Board>,
-    expected: Option<Claim>,
-}
-
-/// Takes a file's entries in order.
-type Take<'a> = dyn FnMut(Entry) -> Result<()> + 'a;
-
 /// Hands a file's records to `take`, and adds to `account`. Errors name the file and the line.
 pub fn records(
     input: Box<dyn Read>,
@@ -73,53 +70,83 @@ pub fn records(
     account: &mut Account,
     take: &mut dyn FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let (mut input, mut bytes) = (decoded(input), Vec::new());
-    let first_block = input.by_ref().take(lines::BLOCK).read_to_end(&mut bytes);
-    first_block.map_err(|error| anyhow!("cannot read {name}: {error}"))?;
-    let (head, mut lines) = (String::from_utf8_lossy(&bytes), Lines::new(bytes.chain(input)));
-    let (given, mut instances, mut own_goals) = (hints.goal(), 0, 0);
-    let mut take = |Entry { id, start, goal, expected }| {
-        (instances, own_goals) = (instances + 1, own_goals + u64::from(goal.is_some()));
-        let instance = Instance::new(start, goal_of(start, goal, given.as_ref())?)?;
-        take(Record { id: id.unwrap_or_else(|| Label::number(instances)), instance, expected })
-    };
-    // Each reader returns its layout in words.
-    let layout = match hints.format {
-        None if json::fits(name, &head) => json::read(&mut lines.input, &head, hints, account, &mut take),
-        None if positions::fits(&head) => positions::read(&mut lines, &mut take),
-        _ => match table::Header::find(&head, hints).filter(|_| hints.format.is_none() && !hints.pairs) {
-            Some(header) => header.read(&mut lines, hints, account, &mut take),
-            None => layout::read(&mut lines, &head, hints, account, &mut take),
-        },
-    };
-    let layout = layout.map_err(|error| match lines.blamed {
-        0 => anyhow!("{name}: {error:#}"),
-        line => anyhow!("{name}, line {line}: {error:#}"),
-    });
-    if instances == 0
+    let (head, mut lines) = open(input, name)?;
+    let mut instances = Instances::new(hints, take);
+    let layout =
+        entries(name, &head, &mut lines, hints, account, &mut |entry, account| instances.add(entry, account));
+    let layout = layout.and_then(|layout| instances.finish(account).map(|()| layout));
+    if instances.count == 0
         && let Some(what) = foreign(&head)
     {
         bail!("{name} {what}");
     }
-    add_once(&mut account.layouts, layout?);
-    ensure!(instances > 0, "{name}: there are no instances in it");
-    (account.instances, account.own_goals) = (account.instances + instances, account.own_goals + own_goals);
+    add_once(&mut account.layouts, layout.map_err(|error| locate(&error, name, &lines))?);
+    ensure!(instances.count > 0, "{name}: there are no instances in it");
     Ok(())
 }
 
-/// The goal that the file has for a start, or else the one that was given.
-#[inline]
-fn goal_of(start: Board, own: Option<Board>, given: Option<&Goal>) -> Result<Board> {
-    let given = given.map(|goal| goal.board(start.size())).transpose();
-    match (own, given.map_err(|error| anyhow!("the goal does not fit {start}: {error}"))?) {
-        (Some(own), Some(given)) if own != given => {
-            bail!("the goal here is {own}, but {given} was given; --goal is for files without goals")
+/// Returns the layout in words.
+fn entries(
+    name: &str,
+    head: &str,
+    lines: &mut Lines,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut entry::Take,
+) -> Result<String> {
+    if hints.format.is_none() {
+        let named = &mut |fields: Fields, account: &mut Account| take(Entry::of(&fields, hints)?, account);
+        if json::fits(name, head) {
+            return json::read(lines, head, Content::Instances, hints, account, named);
+        } else if positions::fits(head) {
+            return positions::read(lines, account, take);
+        } else if let Some(header) =
+            table::Header::find(head, Content::Instances, hints).filter(|_| !hints.pairs)
+        {
+            return header.read(lines, hints, account, named);
         }
-        (Some(goal), _) | (None, Some(goal)) => Ok(goal),
-        (None, None) => bail!(
-            "there is no goal for {start}: give --goal blank-last, --goal blank-first, --goal snail or --goal BOARD; \
-             --pairs, if boards take turns as start and goal; a judge's --format; or a table's --goal-column"
-        ),
+        table::check_header_is_no_comment(head)?;
+    }
+    let layout = choose::layout(head, hints)?;
+    text::read(lines, layout, hints, account, take)?;
+    Ok(hints.format.map_or_else(|| layout.to_string(), |format| format!("{format}'s input")))
+}
+
+/// Hands the rows of a file of answers to `take`. A row that cannot be read has a flaw, and is no error.
+pub fn answers(
+    input: Box<dyn Read>,
+    name: &str,
+    hints: &Hints,
+    account: &mut Account,
+    take: &mut dyn FnMut(Fields) -> Result<()>,
+) -> Result<()> {
+    let (head, mut lines) = open(input, name)?;
+    let take = &mut |fields: Fields, _: &mut Account| take(fields);
+    let layout = if json::fits(name, &head) {
+        json::read(&mut lines, &head, Content::Answers, hints, account, take)
+    } else if let Some(header) = table::Header::find(&head, Content::Answers, hints) {
+        header.read(&mut lines, hints, account, take)
+    } else {
+        let due = "answers are JSON, or a table whose header has `id` or `start`, and `path` or `length`";
+        table::check_header_is_no_comment(&head).and(Err(anyhow!(due)))
+    };
+    account.layouts.push(layout.map_err(|error| locate(&error, name, &lines))?);
+    Ok(())
+}
+
+/// The head of a file, and all its lines.
+fn open(input: Box<dyn Read>, name: &str) -> Result<(String, Lines<'static>)> {
+    let (mut input, mut head) = (decoded(input), Vec::new());
+    let read = input.by_ref().take(lines::BLOCK).read_to_end(&mut head);
+    read.map_err(|error| anyhow!("cannot read {name}: {error}"))?;
+    Ok((String::from_utf8_lossy(&head).into_owned(), Lines::new(std::io::Cursor::new(head).chain(input))))
+}
+
+fn locate(error: &Error, name: &str, lines: &Lines) -> Error {
+    match (error.downcast_ref(), lines.blamed) {
+        (Some(Located { place, error }), _) => anyhow!("{name}, {place}: {error:#}"),
+        (None, 0) => anyhow!("{name}: {error:#}"),
+        (None, line) => anyhow!("{name}, line {line}: {error:#}"),
     }
 }
 
@@ -133,24 +160,14 @@ fn foreign(head: &str) -> Option<&'static str> {
         Some("is a workbook or an archive: save the sheet as CSV, or unpack it")
     } else if head.to_lowercase().contains("(define") {
         Some("is PDDL, which is not read: write the problem's start and goal as boards, as in 120453786")
-    } else if head.lines().chain([head]).any(has_letter_tiles) {
+    } else if head.lines().chain(head.split([',', ';', '\t', '\n'])).chain([head]).any(has_letter_tiles) {
         Some("has letters for tiles: write 1 for A, 2 for B and so on, and 0 for the blank")
     } else {
         None
     }
 }
 
-fn add_once(list: &mut Vec<String>, item: String) {
-    if !list.contains(&item) {
-        list.push(item);
-    }
-}
-
-#[inline]
-fn label(text: &str) -> Result<Label> {
-    ensure!(text.is_ascii() || !text.contains('\u{fffd}'), "the id is not UTF-8: save the file as UTF-8");
-    Ok(Label::new(text))
-}
-
+#[cfg(test)]
+mod mixed_tests;
 #[cfg(test)]
 mod tests;

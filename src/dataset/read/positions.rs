@@ -3,8 +3,10 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::Account;
+use super::entry::{Entry, Take};
 use super::lines::Lines;
-use super::{Entry, Take};
+use super::title::without_comment;
 use crate::puzzle::{Board, Size};
 
 const CAPTIONS: [&str; 2] = ["starting positions for each tile:", "goal positions:"];
@@ -17,9 +19,9 @@ fn says(line: &str, caption: &str) -> bool {
     line.split_whitespace().eq(caption.split(' '))
 }
 
-pub fn read(lines: &mut Lines, take: &mut Take) -> Result<String> {
+pub fn read(lines: &mut Lines, account: &mut Account, take: &mut Take) -> Result<String> {
     let mut numbers = Vec::new();
-    while let Some(line) = lines.next()? {
+    while let Some(line) = lines.next()?.map(without_comment) {
         for word in line.split_whitespace().filter(|_| !CAPTIONS.iter().any(|caption| says(line, caption))) {
             numbers.push(word.parse::<usize>().map_err(|_| anyhow!("`{word:.40}` is no position"))?);
         }
@@ -27,12 +29,8 @@ pub fn read(lines: &mut Lines, take: &mut Take) -> Result<String> {
         let size = Size::new(*rows, *columns).with_context(|| format!("a {rows}x{columns} board"))?;
         if cells.len() == 2 * size.cells() {
             let (start, goal) = cells.split_at(size.cells());
-            take(Entry {
-                id: None,
-                start: board(size, start)?,
-                goal: Some(board(size, goal)?),
-                expected: None,
-            })?;
+            let entry = Entry::listed(lines.number, board(size, start)?);
+            take(Entry { goal: Some(board(size, goal)?), ..entry }, account)?;
             numbers.clear();
         }
     }

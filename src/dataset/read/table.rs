@@ -1,54 +1,90 @@
-//! Tables: a header, and a row for each instance.
+//! Tables: a header, and a row for each instance or answer.
 
-use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::io::{self, Read, Write};
-
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use csv::StringRecord;
 
-use super::columns::{Roles, holds_board, plain};
+use super::columns::{Column, Content, Roles, TakeFields, holds_board, plain};
+use super::instances::Located;
 use super::lines::Lines;
-use super::title::{TITLE_HINT, is_letter, is_passed_over, without_comment};
-use super::{Account, Hints, Take};
+use super::rows::Table;
+use super::title::{TITLE_HINT, is_letter, is_passed_over, names_goal, without_comment};
+use super::{Account, Hints, Place};
 
-const DELIMITERS: [(u8, &str); 5] =
-    [(b',', "commas"), (b'\t', "tabs"), (b';', "semicolons"), (b'|', "bars"), (b' ', "spaces")];
+#[derive(Clone, Copy)]
+struct Delimiter {
+    byte: u8,
+    /// What a table with it is called.
+    layout: &'static str,
+}
+
+const DELIMITERS: [Delimiter; 5] = [
+    Delimiter { byte: b',', layout: "CSV" },
+    Delimiter { byte: b'\t', layout: "a table with tabs" },
+    Delimiter { byte: b';', layout: "CSV with semicolons" },
+    Delimiter { byte: b'|', layout: "a table with bars" },
+    Delimiter { byte: b' ', layout: "a table with spaces" },
+];
 const TOTALS: [&str; 4] = ["total", "sum", "average", "mean"];
 
 /// How many rows the header is looked for in, and the columns of boards.
 const HEAD_ROWS: usize = 200;
 
 pub struct Header {
-    delimiter: (u8, &'static str),
-    /// Its place among the rows, and the rows of the head.
-    place: usize,
+    content: Content,
+    delimiter: Delimiter,
+    /// The rows of the head, and its place among them.
     rows: Vec<Vec<String>>,
+    place: usize,
+    /// Whether it names a column that makes it a header for certain.
+    is_certain: bool,
 }
 
 impl Header {
-    /// The row that names the start's column or, failing that, the last row of names above the first board.
-    pub fn find(head: &str, hints: &Hints) -> Option<Self> {
-        let start = plain(hints.start_column.as_deref().unwrap_or("start"));
-        let names_start = |row: &[String]| row.iter().any(|name| plain(name) == start);
-        let present = DELIMITERS.into_iter().filter(|(byte, _)| head.as_bytes().contains(byte));
-        let headers = present.filter_map(|delimiter| {
-            let cells = |row: StringRecord| row.iter().map(|cell| cell.trim().to_owned()).collect();
-            let mut lines = Lines::new(head.as_bytes());
-            let records = reader(&mut lines, delimiter.0).into_records().map_while(Result::ok);
-            let rows: Vec<Vec<String>> = records.take(HEAD_ROWS).map(cells).collect();
-            let cells = rows.iter().find(|row| row.iter().any(|cell| holds_board(cell))).map_or(0, Vec::len);
-            let above = rows.iter().enumerate().take_while(|(_, row)| may_be_above_header(row));
-            let titles = above.filter(|(_, row)| row.len() > 1 && is_passed_over(&row.join(" "), 9));
-            // Spaces part the words of titles and the tiles of boards too, so they need both signs.
-            let is_spaced = delimiter.0 == b' ';
-            let named =
-                titles.clone().find(|(_, row)| names_start(row) && (!is_spaced || row.len() == cells));
-            let unnamed = titles.filter(|(_, row)| is_names(row) && (2..=row.len()).contains(&cells));
-            let (place, _) = named.or(unnamed.last().filter(|_| !is_spaced))?;
-            Some(Self { delimiter, place, rows })
-        });
-        headers.min_by_key(|header| !names_start(&header.rows[header.place]))
+    /// The row that names the starts' column or, failing that, the last row of names above the first board.
+    pub fn find(head: &str, content: Content, hints: &Hints) -> Option<Self> {
+        let present = DELIMITERS.into_iter().filter(|delimiter| head.as_bytes().contains(&delimiter.byte));
+        let headers = present.filter_map(|delimiter| Self::with(delimiter, head, content, hints));
+        headers.min_by_key(|header| !header.is_certain)
+    }
+
+    fn with(delimiter: Delimiter, head: &str, content: Content, hints: &Hints) -> Option<Self> {
+        let mut lines = Lines::new(head.as_bytes());
+        let (mut table, mut row, mut rows) =
+            (Table::new(&mut lines, delimiter.byte), StringRecord::new(), Vec::new());
+        while rows.len() < HEAD_ROWS && table.read(&mut row).unwrap_or(false) {
+            rows.push(row.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>());
+        }
+        let is_key = |name: &String| {
+            let id = (content == Content::Answers).then_some("id");
+            [Some("start"), hints.start_column.as_deref(), id]
+                .into_iter()
+                .flatten()
+                .any(|key| plain(key) == plain(name))
+        };
+        // Spaces part the words of titles and the tiles of boards too, so they need both signs.
+        let is_spaced = delimiter.byte == b' ';
+        let mut found = None;
+        for (place, names) in rows.iter().enumerate().take_while(|(_, row)| may_be_above_header(row)) {
+            if names.len() < 2 || !is_passed_over(&names.join(" ").replace('#', ""), 9) {
+                continue;
+            }
+            let below = &rows[place + 1..];
+            let columns = Column::all(names, below);
+            let has_board = |row: &&Vec<String>| {
+                row.iter().any(|cell| holds_board(cell))
+                    || columns.iter().any(|column| holds_board(&column.text_in(row)))
+            };
+            let first_row =
+                below.iter().find(has_board).or(below.first().filter(|_| content == Content::Answers));
+            let cells = first_row.map_or(0, Vec::len);
+            if names.iter().any(is_key) && (!is_spaced || names.len() == cells) {
+                found = Some((place, true));
+                break;
+            } else if !is_spaced && is_names(names) && (2..=names.len()).contains(&cells) {
+                found = Some((place, false));
+            }
+        }
+        found.map(|(place, is_certain)| Self { content, delimiter, rows, place, is_certain })
     }
 
     pub fn read(
@@ -56,35 +92,87 @@ impl Header {
         lines: &mut Lines,
         hints: &Hints,
         account: &mut Account,
-        take: &mut Take,
+        take: &mut TakeFields,
     ) -> Result<String> {
         let names = &self.rows[self.place];
-        let roles = Roles::new(names, &self.rows[self.place + 1..], hints, account)?;
-        let (mut csv, mut row, mut place) = (reader(lines, self.delimiter.0), StringRecord::new(), 0);
-        while csv.read_record(&mut row)? {
+        let mut roles =
+            Roles::new(names, &self.rows[self.place + 1..], "start", self.content, hints, account)?;
+        ensure!(
+            self.content == Content::Instances || roles.has_answers(),
+            "answers need a column `id` or `start`, and a column `path` or `length`, but the columns are {}: \
+             --path-column and --length-column give other names",
+            names.join(", ")
+        );
+        let (mut table, mut row) = (Table::new(lines, self.delimiter.byte), StringRecord::new());
+        let text = |row: &StringRecord| row.iter().collect::<Vec<_>>().join(" ");
+        for _ in 0..self.place {
+            table.read(&mut row)?;
+            account.pass_over(&text(&row))?;
+        }
+        table.read(&mut row)?;
+        while table.read(&mut row)? {
             let cell = |column| row.get(column).unwrap_or("").trim();
-            let is_header = || plain(cell(roles.start)) == plain(&names[roles.start]);
-            match check_shape(&row, names.len(), self.delimiter.0).and_then(|()| roles.entry(cell)) {
-                _ if place == self.place => {}
-                Ok(entry) => take(entry)?,
-                Err(_) if place < self.place || is_header() || is_note(&row) => {
-                    account.passed_over += u64::from(!row.as_slice().trim().is_empty());
-                }
+            let is_header_again =
+                names.iter().enumerate().all(|(column, name)| cell(column).eq_ignore_ascii_case(name));
+            if is_header_again || is_empty(&row) {
+                account.pass_over(&text(&row))?;
+                continue;
+            }
+            let place = Place::Line(table.first_line());
+            let mut fields = roles.fields(place, cell, account);
+            if row.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
+                fields.flaw = Some(format!(
+                    "the row has {} cells and the header {}; a cell that holds the delimiter needs quotation marks",
+                    row.len(),
+                    names.len()
+                ));
+            }
+            check_quotes_close(&row, names.len(), self.delimiter.byte)
+                .map_err(|error| Located { place, error })?;
+            match take(fields, account) {
+                Ok(()) => {}
+                Err(error) if error.is::<Located>() => return Err(error),
+                Err(_) if is_note(&row) => account.pass_over(&text(&row))?,
                 Err(error) => {
-                    csv.get_mut().lines.blamed -= row.as_slice().trim_end().matches('\n').count() as u64;
-                    bail!(
-                        "{error:#}{}",
-                        if row.as_slice().contains(char::is_numeric) { "" } else { TITLE_HINT }
-                    );
+                    let hint = if row.as_slice().contains(char::is_numeric) { "" } else { TITLE_HINT };
+                    bail!(Located { place, error: anyhow!("{error:#}{hint}") });
                 }
             }
-            place += 1;
         }
-        Ok(format!("a table parted by {}", self.delimiter.1))
+        account.pass_over_comments(table.comments());
+        Ok(self.delimiter.layout.to_owned())
     }
 }
 
-/// Nothing like a board may stand above the header, where it would be lost.
+/// Refuses a first line such as `# goal,start`. A comment means nothing, so its columns would be taken in another order.
+pub fn check_header_is_no_comment(head: &str) -> Result<()> {
+    let mut lines = head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    let Some(comment) = lines.next().and_then(|line| line.strip_prefix('#').or(line.strip_prefix("//")))
+    else {
+        return Ok(());
+    };
+    let Some(row) = lines.map(without_comment).find(|line| !line.is_empty()) else { return Ok(()) };
+    for Delimiter { byte, .. } in DELIMITERS {
+        let cells = |line: &str| {
+            let mut lines = Lines::new(line.trim().as_bytes());
+            let mut row = StringRecord::new();
+            let _ = Table::new(&mut lines, byte).read(&mut row);
+            row
+        };
+        let (names, cells) = (cells(comment), cells(row));
+        let has = |is_it: fn(&str) -> bool| names.iter().any(|name| is_it(&plain(name)));
+        let (has_start, has_goal) = (has(|name| name == "start"), has(names_goal));
+        let is_pair = has_start && has_goal && super::layout::holds_pair(row);
+        let is_as_wide = names.len() > 1 && names.len() == cells.len() && cells.iter().any(holds_board);
+        if is_pair || (is_as_wide && (has_start || has_goal)) {
+            let error = anyhow!("this comment names the columns, but a comment means nothing: remove the #");
+            bail!(Located { place: Place::Line(1), error });
+        }
+    }
+    Ok(())
+}
+
+/// A row that is a board is no title, so the header is not below it.
 fn may_be_above_header(row: &[String]) -> bool {
     let line = row.join(" ");
     (line.starts_with(is_letter) || is_passed_over(&line, 9))
@@ -95,19 +183,29 @@ fn is_names(row: &[String]) -> bool {
     row.concat().contains(char::is_alphabetic) && row.iter().all(|cell| cell.parse::<f64>().is_err())
 }
 
+/// A stray quotation mark would swallow the rows after it.
 #[inline]
-fn check_shape(row: &StringRecord, columns: usize, delimiter: u8) -> Result<()> {
-    ensure!(
-        row.iter().skip(columns).all(|cell| cell.trim().is_empty()),
-        "the row has {} cells and the header {columns}; a cell that holds the delimiter needs quotation marks",
-        row.len()
-    );
-    // A stray quotation mark would otherwise swallow the rows after it.
+fn check_quotes_close(row: &StringRecord, columns: usize, delimiter: u8) -> Result<()> {
+    if !row.as_slice().contains('\n') {
+        return Ok(());
+    }
+    let is_row = |line: &str| {
+        let cells: Vec<_> = line.split(char::from(delimiter)).collect();
+        // The lines of a path or of a note have no id before a delimiter, and no board beside other cells.
+        let has_id = cells.len() == columns
+            && cells[0].parse::<u64>().is_ok()
+            && cells.iter().any(|cell| cell.len() > 2);
+        cells.len() > 1 && (has_id || cells.iter().any(|cell| holds_long_board(cell)))
+    };
     let mut inner_lines = row.iter().flat_map(|cell| cell.lines().skip(1));
-    let is_row = |line: &str| line.split(char::from(delimiter)).any(holds_long_board);
-    let swallows = row.as_slice().contains('\n') && inner_lines.any(is_row);
-    ensure!(!swallows, "a quotation mark is not closed before the next row");
+    ensure!(!inner_lines.any(is_row), "a quotation mark is not closed before the next row");
     Ok(())
+}
+
+/// A ruler, or a row of empty cells.
+#[inline]
+fn is_empty(row: &StringRecord) -> bool {
+    !row.as_slice().contains(char::is_alphanumeric)
 }
 
 /// A row that has other cells may have lost its board, so it is no note unless it is a sentence or a total.
@@ -118,46 +216,10 @@ fn is_note(row: &StringRecord) -> bool {
     };
     let is_alone = row.len() == 1 || row.iter().any(is_sentence);
     let is_total = row.iter().any(|cell| TOTALS.contains(&plain(cell.trim_end_matches([':', 's'])).as_str()));
-    !without_comment(&text).contains(char::is_alphanumeric)
-        || (is_alone && is_passed_over(&text, 9))
-        || (is_total && !row.iter().any(holds_long_board))
+    (is_alone && is_passed_over(&text, 9)) || (is_total && !row.iter().any(holds_long_board))
 }
 
 /// A number of four digits is too often a 2x2 board by chance.
 fn holds_long_board(cell: &str) -> bool {
     cell.len() > 4 && holds_board(cell)
-}
-
-fn reader<'a, 'b>(lines: &'a mut Lines<'b>, delimiter: u8) -> csv::Reader<Tidied<'a, 'b>> {
-    let tidied = Tidied { lines, delimiter: char::from(delimiter).into(), line: VecDeque::new() };
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(tidied)
-}
-
-/// Lines as CSV has them: no spaces before a quotation mark, nor several for one delimiter. They come one at a
-/// time, so the latest line is the last of the latest row.
-struct Tidied<'a, 'b> {
-    lines: &'a mut Lines<'b>,
-    delimiter: String,
-    line: VecDeque<u8>,
-}
-
-impl Read for Tidied<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.is_empty()
-            && let Some(text) = self.lines.next().map_err(io::Error::other)?
-        {
-            let text = if self.delimiter == " " {
-                without_comment(text).split_whitespace().collect::<Vec<_>>().join(" ").into()
-            } else if text.contains(" \"") {
-                let cells = text.split(&self.delimiter);
-                let cells =
-                    cells.map(|cell| if cell.trim().starts_with('"') { cell.trim_start() } else { cell });
-                cells.collect::<Vec<_>>().join(&self.delimiter).into()
-            } else {
-                Cow::from(text)
-            };
-            writeln!(self.line, "{text}")?;
-        }
-        self.line.read(buffer)
-    }
 }

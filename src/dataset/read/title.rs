@@ -36,7 +36,7 @@ fn is_date_or_time(word: &str) -> bool {
 }
 
 /// Such as `#N/A` or `#VALUE!`, where a board has been lost.
-fn is_spreadsheet_error(text: &str) -> bool {
+pub fn is_spreadsheet_error(text: &str) -> bool {
     let word = text.split([' ', '\t', ',', ';']).next().unwrap_or(text);
     word == "#N/A"
         || (word.starts_with('#') && word.ends_with(['!', '?']) && word[1..].starts_with(char::is_uppercase))
@@ -58,13 +58,42 @@ pub fn without_comment(line: &str) -> &str {
     if line.starts_with("//") { "" } else { line[..comment.unwrap_or(line.len())].trim_end() }
 }
 
-/// Whether a short title, an id or a column's name calls a board a goal.
+/// Whether a label says that its board is a goal, and nothing more: `Goal:`, `Target state`, `final_board`.
 pub fn names_goal(text: &str) -> bool {
-    let words = || text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    // A board that is just called `final` may be the last of a list.
-    let names = &["goal", "target", "desired", "end", "final"][..if words().count() > 1 { 5 } else { 4 }];
-    words().count() <= 4
-        && words().take(2).any(|word| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    // A bare `End` may close a list, and a board that is just called `final` may be the last of one.
+    goal_word(text).is_some_and(|(word, has_noun)| has_noun || !["end", "final"].contains(&word))
+}
+
+/// The same for the name of a column of boards, where `end` and `final` can mean nothing else.
+pub fn may_name_goal(text: &str) -> bool {
+    goal_word(text).is_some()
+}
+
+/// A label's word for a goal, and whether a noun follows it.
+fn goal_word(text: &str) -> Option<(&'static str, bool)> {
+    const NOUNS: [&str; 10] = [
+        "state",
+        "board",
+        "position",
+        "configuration",
+        "config",
+        "puzzle",
+        "grid",
+        "node",
+        "matrix",
+        "tiles",
+    ];
+    let letters = text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let letters = letters.trim_start_matches("the").trim_end_matches("is");
+    let word =
+        ["goal", "target", "desired", "end", "final"].into_iter().find(|word| letters.starts_with(word))?;
+    let rest = &letters[word.len()..];
+    (rest.is_empty() || NOUNS.contains(&rest)).then_some((word, !rest.is_empty()))
+}
+
+/// The label and the value of a line such as `Size: 2x8`.
+pub fn labelled(line: &str) -> Option<(&str, &str)> {
+    line.split_once([':', '=']).map(|(label, value)| (label.trim(), value.trim()))
 }
 
 /// Whether what stands before a board of `cells` cells is too like another board to be its id.

@@ -110,7 +110,7 @@ impl Runner for Batches {
 
 fn missing(format: &Format, answered: usize, cases: usize) -> Outcome {
     let is_twin = |other: &&Format| {
-        other.batch == 1 && (other.reply, other.size) == (format.reply, format.size) && !format.counted
+        other.batch == 1 && (other.reply, other.size) == (format.reply, format.size) && !format.has_count
     };
     let twin = FORMATS
         .iter()

@@ -10,20 +10,21 @@ use std::sync::Arc;
 use history::History;
 
 use super::{Program, command_line};
-use crate::dataset::{Format, LINES};
+use crate::dataset::{Format, LINES, Reply};
+use crate::puzzle::Notation;
 use crate::runner::Runner;
 
 #[derive(Clone, Copy)]
 pub enum Protocol {
     /// The program keeps running, and answers each line before it gets the next.
-    Lines,
+    Lines(Notation),
     /// It is started for each batch of cases, and gets them all at once.
     Judge(Format),
 }
 
 impl From<Format> for Protocol {
     fn from(format: Format) -> Self {
-        if format.is_lines() { Self::Lines } else { Self::Judge(format) }
+        if let Reply::Line(notation) = format.reply { Self::Lines(notation) } else { Self::Judge(format) }
     }
 }
 
@@ -43,17 +44,18 @@ impl Driver {
     /// For one thread.
     pub fn runner(&self) -> Box<dyn Runner> {
         match self.protocol {
-            Protocol::Lines => Box::new(lines::Lines::new(self.clone())),
+            Protocol::Lines(notation) => Box::new(lines::Lines::new(self.clone(), notation)),
             Protocol::Judge(format) => Box::new(judge::Batches::new(self.clone(), format)),
         }
     }
 
     /// Its format and its command, as a run records them.
     pub fn description(&self) -> String {
-        let format = match self.protocol {
-            Protocol::Lines => LINES,
-            Protocol::Judge(format) => format,
-        };
-        format!("{format}: {}", command_line(&self.program.command))
+        let command = command_line(&self.program.command);
+        match self.protocol {
+            Protocol::Lines(Notation::Blank) => format!("{LINES}: {command}"),
+            Protocol::Lines(notation) => format!("{LINES} in the notation {notation}: {command}"),
+            Protocol::Judge(format) => format!("{format}: {command}"),
+        }
     }
 }

@@ -65,7 +65,7 @@ impl Reader<'_> {
     fn outcome(&mut self, number: usize, left: &[Instance]) -> Option<Outcome> {
         match self.format.reply {
             Reply::Path { upper_case } => self.bare_path(left, upper_case),
-            Reply::Line => unreachable!("lines are read as they come"),
+            Reply::Line(_) => unreachable!("lines are read as they come"),
             Reply::Length => self.length(|_, length| Some(Outcome::Answer(Claim::Length(length)))),
             Reply::NumberedLengthAndPath => {
                 for due in ["Case".to_owned(), format!("{number}:")] {
@@ -74,7 +74,7 @@ impl Reader<'_> {
                         return Some(garbled(word, &format!("`{due}`")));
                     }
                 }
-                self.length(Self::counted_path)
+                self.length(Self::path_of_numbered_case)
             }
         }
     }
@@ -106,7 +106,7 @@ impl Reader<'_> {
         word.parse().map_or_else(|_| Some(garbled(word, "a length")), |length| rest(self, length))
     }
 
-    fn counted_path(&mut self, length: u64) -> Option<Outcome> {
+    fn path_of_numbered_case(&mut self, length: u64) -> Option<Outcome> {
         if length > 0 {
             self.words.peek()?;
         }
@@ -197,7 +197,7 @@ mod tests {
         #[test]
         fn any_right_output_is_accepted_however_it_is_spaced(seed: u64, gaps in proptest::collection::vec("[ \t\r\n]{1,3}", 1..9)) {
             let random = &mut Random::new(seed, 0);
-            for format in &FORMATS {
+            for format in FORMATS {
                 // Mostly solved and nearly solved cases, whose replies are the easiest to confuse.
                 let case = |random: &mut Random| {
                     let (goal, moves) = (format.goal_board().unwrap_or_else(|| random.board(format.size)), random.below(3));

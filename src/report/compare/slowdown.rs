@@ -42,6 +42,9 @@ fn gate(change: &Change, [old, new]: [&Manifest; 2], limit: f64) -> Gate {
     if machine(old) != machine(new) || !old.is_timed_like(new) {
         return Gate::CannotTell("the runs differ in processor, threads, build or format version");
     }
+    if change.profiles.iter().flatten().any(|profile| profile.answers.is_some()) {
+        return Gate::CannotTell("it is a file of answers, whose times were not measured");
+    }
     let ([new_ns, old_ns], Some(ratio)) = (change.times.totals(), change.times.ratio()) else {
         return Gate::CannotTell("it solved no instance in both runs");
     };

@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::chart::{Chart, Plot, Point, Series};
 use super::pen::Pen;
-use crate::report::stats::summary::{DatasetSummary, EntrantSummary};
+use crate::report::stats::summary::{DatasetSummary, Depth, EntrantSummary};
 use crate::report::stats::tally::Tally;
 use crate::units::{count, count_tick, counted, time, time_tick};
 
@@ -12,12 +12,15 @@ const TIME: Axis = Axis { title: "time for an instance", logarithmic: true, labe
 const BOARDS: Axis = Axis { title: "boards", logarithmic: true, label: count_tick, finest: 0 };
 const LENGTH: Axis = Axis { title: "moves", logarithmic: true, label: count_tick, finest: 0 };
 const INSTANCES: Axis = Axis { title: "instances", logarithmic: false, label: count_tick, finest: 0 };
+const SHARE: Axis =
+    Axis { title: "percent of the instances", logarithmic: false, label: count_tick, finest: 1 };
 const MOST_POINTS: u64 = 100;
 /// More lines than this cannot be told apart. The spread of times has a row for everyone.
 const MOST_LINES: usize = 14;
 
 /// The names of their files.
-pub const NAMES: [&str; 7] = [
+pub const NAMES: [&str; 8] = [
+    "solved-by-depth",
     "time-and-quality",
     "time-by-depth",
     "nodes-by-depth",
@@ -31,12 +34,24 @@ pub const NAMES: [&str; 7] = [
 pub fn of(dataset: &DatasetSummary, time_limit: Option<u64>) -> Vec<Chart> {
     let by_depth = |y, value| lines(dataset, y, |entrant| by_depth(entrant, value));
     let lengths = by_depth(LENGTH, |tally| tally.quality.mean_length()).filter(|_| dataset.has_quality());
+    // Reported times get no chart beside measured ones, where they would read as a ranking.
+    let has_measured = dataset.entrants.iter().any(|entrant| !entrant.is_reported);
+    let is_timed = |entrant: &EntrantSummary| entrant.is_reported != has_measured;
+    let timed = |points: fn(&EntrantSummary) -> Vec<Point>| {
+        move |entrant: &EntrantSummary| if is_timed(entrant) { points(entrant) } else { Vec::new() }
+    };
+    let mean_times = timed(|entrant| self::by_depth(entrant, Tally::mean_ns));
+    let has_gaps = dataset
+        .entrants
+        .iter()
+        .any(|entrant| entrant.is_reported || entrant.tally.solved < dataset.instances);
     let charts: [_; NAMES.len()] = [
-        ("Mean time against mean quality", TIME, time_and_quality(dataset)),
-        ("Mean time by depth", DEPTH, by_depth(TIME, Tally::mean_ns)),
+        ("Share solved rightly by depth", DEPTH, lines(dataset, SHARE, share_by_depth).filter(|_| has_gaps)),
+        ("Mean time against mean quality", TIME, time_and_quality(dataset, is_timed)),
+        ("Mean time by depth", DEPTH, lines(dataset, TIME, mean_times)),
         ("Mean boards expanded by depth", DEPTH, by_depth(BOARDS, |tally| Some(tally.means()?.expanded))),
-        ("Instances solved within a time", TIME, lines(dataset, INSTANCES, solved_by_time)),
-        ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset)),
+        ("Instances solved within a time", TIME, lines(dataset, INSTANCES, timed(solved_by_time))),
+        ("Spread of times: 5, 25, 50, 75 and 95%", TIME, boxes(dataset, is_timed)),
         ("Mean boards stored by depth", DEPTH, by_depth(BOARDS, |tally| Some(tally.means()?.stored))),
         ("Mean length by depth", DEPTH, lengths),
     ];
@@ -73,9 +88,10 @@ fn series<T>(dataset: &DatasetSummary, data: impl Fn(&EntrantSummary) -> Option<
 }
 
 /// A point for each entrant. Where some paths have no optimal length to be measured against, lengths stand in.
-fn time_and_quality(dataset: &DatasetSummary) -> Option<Plot> {
+fn time_and_quality(dataset: &DatasetSummary, is_timed: impl Fn(&EntrantSummary) -> bool) -> Option<Plot> {
     let is_rated = dataset.entrants.iter().all(|entrant| entrant.tally.quality.unrated() == 0);
-    let point = |EntrantSummary { tally, .. }: &EntrantSummary| {
+    let point = |entrant: &EntrantSummary| {
+        let tally = Some(&entrant.tally).filter(|_| is_timed(entrant))?;
         let quality = if is_rated { tally.quality.mean() } else { tally.quality.mean_length() };
         Some((tally.mean_ns()?, quality.filter(|&quality| quality > 0.0)?))
     };
@@ -100,9 +116,9 @@ fn lines(dataset: &DatasetSummary, y: Axis, points: impl Fn(&EntrantSummary) -> 
     (!lines.is_empty()).then_some(Plot::Lines(y, lines))
 }
 
-fn boxes(dataset: &DatasetSummary) -> Option<Plot> {
+fn boxes(dataset: &DatasetSummary, is_timed: impl Fn(&EntrantSummary) -> bool) -> Option<Plot> {
     let mut boxes = series(dataset, |entrant| {
-        let tally = Some(&entrant.tally).filter(|_| entrant.has_own_times())?;
+        let tally = Some(&entrant.tally).filter(|_| entrant.has_own_times() && is_timed(entrant))?;
         let at = |quantile| tally.quantile_ns(quantile);
         Some([at(0.05)?, at(0.25)?, tally.median_ns()?, at(0.75)?, at(0.95)?].map(|time| time.max(1) as f64))
     });
@@ -114,6 +130,14 @@ fn boxes(dataset: &DatasetSummary) -> Option<Plot> {
 fn by_depth(entrant: &EntrantSummary, value: fn(&Tally) -> Option<f64>) -> Vec<Point> {
     let points = entrant.whole_depths().filter_map(|(moves, tally)| Some((moves as f64, value(tally)?)));
     points.filter(|&(_, value)| value > 0.0).collect()
+}
+
+fn share_by_depth(entrant: &EntrantSummary) -> Vec<Point> {
+    let point = |(&depth, tally): (&Depth, &Tally)| match depth {
+        Depth::Moves(moves) => Some((moves as f64, 100.0 * tally.solved as f64 / tally.instances as f64)),
+        Depth::Unsolvable => None,
+    };
+    entrant.by_depth.iter().filter_map(point).collect()
 }
 
 fn solved_by_time(entrant: &EntrantSummary) -> Vec<Point> {

@@ -99,8 +99,16 @@ fn counts_and_means(entrant: &EntrantSummary, tally: &Tally) -> Vec<Cell> {
         ("ok_by_algorithm", whole(tally.confirmed_by(Witness::Algorithm))),
         ("ok_by_dataset", whole(tally.confirmed_by(Witness::Dataset))),
         ("ok_by_replay", whole(tally.confirmed_by(Witness::Replay))),
-        ("timed_by", Some(if entrant.is_timed_by_batch { "batch" } else { "solve" }.to_owned())),
+        ("timed_by", timed_by(entrant).map(str::to_owned)),
     ]
+}
+
+fn timed_by(entrant: &EntrantSummary) -> Option<&'static str> {
+    if entrant.is_reported {
+        entrant.tally.has_times().then_some("reported")
+    } else {
+        Some(if entrant.is_timed_by_batch { "batch" } else { "solve" })
+    }
 }
 
 fn quality(entrant: &EntrantSummary, tally: &Tally) -> [Cell; 6] {

@@ -112,7 +112,10 @@ impl DatasetSummary {
                 let unknown = counted(self.unknown_depths, "instance");
                 format!("Figures by depth leave out {unknown} whose optimal length is not known, which flatters the greatest depths. `generate --answers` writes the lengths.")
             }),
-            names(|entrant| entrant.tally.times.count() < entrant.tally.compared).map(|names| {
+            names(|entrant| entrant.is_reported && entrant.tally.has_times()).map(|names| {
+                format!("Times as their files report them, which are not ranked against measured ones: {names}.")
+            }),
+            names(|entrant| !entrant.is_reported && entrant.tally.times.count() < entrant.tally.compared).map(|names| {
                 format!("Some answers have no time, because start-up could not be kept out of it: {names}.")
             }),
             names(|entrant| entrant.is_timed_by_batch).map(|names| {

@@ -1,4 +1,6 @@
 //! The entrants of a dataset: those that solved the most first, and of those the fastest.
+//!
+//! A time that a file reports is never ranked against one that was measured.
 
 use std::cmp::Ordering;
 
@@ -21,17 +23,30 @@ impl DatasetSummary {
         let tally = |number: usize| &self.entrants[number].tally;
         let mean = |number| tally(number).mean_ns().unwrap_or(f64::INFINITY);
         let mut order: Vec<_> = (0..self.entrants.len()).collect();
-        order.sort_by(|&a, &b| tally(b).solved.cmp(&tally(a).solved).then(mean(a).total_cmp(&mean(b))));
+        let is_reported = |number: usize| self.entrants[number].is_reported;
+        order.sort_by(|&a, &b| {
+            tally(b)
+                .solved
+                .cmp(&tally(a).solved)
+                .then(is_reported(a).cmp(&is_reported(b)))
+                .then(mean(a).total_cmp(&mean(b)))
+        });
         order
     }
 
     /// The entrant that is asked for, if it solved anything. Else the slowest of those that solved the
-    /// most, and of those that were never wrong if there are any.
+    /// most, with a preference for measured times, and then for those that were never wrong.
     pub fn baseline(&self, asked: Option<&str>) -> Option<usize> {
-        let solvers = self.order().into_iter().filter(|&number| self.entrants[number].tally.has_times());
+        let solvers = self.order().into_iter().filter(|&number| self.entrants[number].tally.compared > 0);
         solvers.max_by_key(|&number| {
-            let EntrantSummary { name, tally, .. } = &self.entrants[number];
-            (Some(name.as_str()) == asked, tally.failed == tally.blameless, tally.solved)
+            let EntrantSummary { name, tally, is_reported, .. } = &self.entrants[number];
+            (
+                Some(name.as_str()) == asked,
+                tally.has_times(),
+                !is_reported,
+                tally.failed == tally.blameless,
+                tally.solved,
+            )
         })
     }
 
@@ -56,7 +71,9 @@ impl DatasetSummary {
             Standing {
                 entrant,
                 is_baseline: baseline == Some(number),
-                speed: baseline.and_then(|baseline| self.ratio(baseline, number, |duel| &duel.times)),
+                speed: baseline
+                    .filter(|_| entrant.tally.has_times())
+                    .and_then(|baseline| self.ratio(baseline, number, |duel| &duel.times)),
                 node_ratio: baseline
                     .filter(|_| counts_nodes)
                     .and_then(|baseline| self.ratio(baseline, number, |duel| &duel.expanded)),

@@ -42,6 +42,8 @@ pub struct EntrantSummary {
     pub profile: Option<Profile>,
     /// Whether it speaks a judge's format, so that only its whole processes are timed.
     pub is_timed_by_batch: bool,
+    /// Whether it is a file of answers, whose times were not measured here.
+    pub is_reported: bool,
     /// Its times and means are of the solvable instances that it answered rightly.
     pub tally: Tally,
     pub by_depth: BTreeMap<Depth, Tally>,
@@ -179,8 +181,9 @@ impl DatasetSummary {
             for &(earlier, theirs) in solvers.iter().filter(|(earlier, _)| *earlier < later) {
                 let together =
                     self.entrants[later].measured_together.max(self.entrants[earlier].measured_together);
+                let are_timed_alike = self.entrants[later].is_reported == self.entrants[earlier].is_reported;
                 let duel = &mut self.entrants[later].duels[earlier];
-                if let Some(times) = ours.time_ns.zip(theirs.time_ns) {
+                if let Some(times) = ours.time_ns.zip(theirs.time_ns).filter(|_| are_timed_alike) {
                     duel.times.add(place / together, times.into());
                 }
                 duel.expanded.add(place, [ours.counters.expanded, theirs.counters.expanded]);
@@ -195,6 +198,7 @@ impl DatasetSummary {
                 name,
                 profile: profile.cloned(),
                 is_timed_by_batch: profile.and_then(Profile::format).is_some(),
+                is_reported: profile.is_some_and(|profile| profile.answers.is_some()),
                 tally: Tally::fine(),
                 by_depth: BTreeMap::new(),
                 measured_together: run
@@ -213,7 +217,7 @@ impl EntrantSummary {
     }
 
     pub fn setup_ns(&self) -> Option<u64> {
-        self.profile.as_ref().map(|profile| profile.setup_ns)
+        self.profile.as_ref().filter(|_| !self.is_reported).map(|profile| profile.setup_ns)
     }
 
     /// Whether each of its times was measured on one instance alone.

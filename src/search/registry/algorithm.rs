@@ -223,7 +223,9 @@ impl Algorithm {
     pub(crate) fn needs_admissibility(&self) -> bool {
         match self.promise() {
             Promise::Smallest | Promise::Shortest => true,
-            factor @ Promise::Factor(_) => factor == self.innermost().promise(),
+            Promise::Factor(factor) => {
+                matches!(self.innermost().promise(), Promise::Factor(own) if factor <= own)
+            }
             Promise::Legal => false,
         }
     }

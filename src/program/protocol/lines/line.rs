@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::check::{Outcome, Verdict, flaw};
 use crate::dataset::printable;
-use crate::puzzle::{Claim, Instance, Path};
+use crate::puzzle::{Claim, Instance, Notation};
 use crate::search::{Counters, Limit};
 
 const OTHER_TEXT: &str = "other text goes to stderr, or on a line that begins with #";
@@ -39,42 +39,43 @@ impl LineReader {
 }
 
 /// A line, read as an answer.
-pub struct Reply {
+pub struct ParsedLine {
     pub outcome: Outcome,
     pub counters: Counters,
     /// The first `NAME=VALUE` that is no counter of ours.
     pub ignored: Option<String>,
 }
 
-impl Reply {
-    pub fn parse(line: &str) -> Self {
-        let fault =
-            |what: &str| Outcome::fault(Verdict::NoAnswer, format!("printed {}, {what}", shown(line)));
-        let mut words = line.split_whitespace();
-        let outcome = match words.next().map(str::to_ascii_lowercase).as_deref() {
-            None => fault(&format!("but the empty path is -, and {OTHER_TEXT}")),
-            Some(Claim::UNSOLVABLE) => Outcome::Answer(Claim::Unsolvable),
-            Some("gave-up") => Outcome::Limit(Limit::GaveUp),
-            Some("-") => Outcome::Answer(Claim::Path(Path::new())),
-            Some(word) => match word.parse() {
-                Ok(path) => Outcome::Answer(Claim::Path(path)),
-                Err(_) => fault(&format!(
-                    "but an answer is the letters d, l, r and u, or `-`, `unsolvable` or `gave-up`: {OTHER_TEXT}"
-                )),
-            },
+impl ParsedLine {
+    pub fn parse(line: &str, instance: Instance, notation: Notation) -> Self {
+        let (counters, answer): (Vec<_>, Vec<_>) =
+            line.split_whitespace().partition(|word| word.contains('='));
+        let answer = answer.join(" ");
+        let fault = |what: String| {
+            Outcome::fault(Verdict::NoAnswer, format!("printed {}, but {what}: {OTHER_TEXT}", shown(line)))
+        };
+        let outcome = match answer.to_ascii_lowercase().as_str() {
+            Claim::UNSOLVABLE => Outcome::Answer(Claim::Unsolvable),
+            "gave-up" => Outcome::Limit(Limit::GaveUp),
+            "-" | "[]" => Outcome::Answer(Claim::of_length(0)),
+            _ if !answer.contains(char::is_alphanumeric) => fault("the empty path is -".to_owned()),
+            _ => notation.read(&answer, instance).map_or_else(
+                |error| {
+                    fault(format!(
+                        "{error}, and an answer is {}, `-`, `unsolvable` or `gave-up`",
+                        notation.description()
+                    ))
+                },
+                Outcome::Answer,
+            ),
         };
         let mut reply = Self { outcome, counters: Counters::ZERO, ignored: None };
-        for word in words {
+        for word in counters {
             match word.split_once('=').map(|(name, number)| (name, number.parse())) {
                 Some(("expanded", Ok(number))) => reply.counters.expanded = number,
                 Some(("generated", Ok(number))) => reply.counters.generated = number,
                 Some(("stored", Ok(number))) => reply.counters.stored = number,
-                Some(_) => reply.ignored = reply.ignored.or_else(|| Some(shown(word))),
-                None if reply.is_readable() => {
-                    reply.outcome =
-                        fault("but a path is one word, and only counters such as expanded=N may follow it");
-                }
-                None => {}
+                _ => reply.ignored = reply.ignored.or_else(|| Some(shown(word))),
             }
         }
         reply
@@ -103,6 +104,11 @@ fn shown(text: &str) -> String {
 mod tests {
     use super::*;
 
+    fn parse(line: &str) -> ParsedLine {
+        let instance = Instance::new("12X453786".parse().unwrap(), "12345678X".parse().unwrap()).unwrap();
+        ParsedLine::parse(line, instance, Notation::Blank)
+    }
+
     #[test]
     fn comments_a_known_greeting_and_half_a_line_are_no_lines() {
         let lines = |greeting: &[&str], stdout: &str| {
@@ -116,13 +122,13 @@ mod tests {
 
     #[test]
     fn a_counter_never_makes_an_answer_wrong() {
-        let reply = Reply::parse("Dd  stored=5 evaluations=3 expanded=-1");
+        let reply = parse("Dd  stored=5 evaluations=3 expanded=-1");
         assert_eq!(reply.outcome.to_string(), "2 dd");
         assert_eq!(reply.counters, Counters { stored: 5, ..Counters::ZERO });
         assert_eq!(reply.ignored.unwrap(), "`evaluations=3`");
         let outcomes =
-            ["-", "Unsolvable", "gave-up stored=1"].map(|line| Reply::parse(line).outcome.to_string());
-        assert_eq!(outcomes, ["0", "unsolvable", "gave up"]);
+            ["-", "Unsolvable", "gave-up stored=1", "Down, Down"].map(|line| parse(line).outcome.to_string());
+        assert_eq!(outcomes, ["0", "unsolvable", "gave up", "2 dd"]);
     }
 
     #[test]
@@ -130,9 +136,9 @@ mod tests {
         for (line, remedy) in [
             ("", "the empty path is -"),
             ("solving the board", "other text goes to stderr"),
-            ("d d", "a path is one word"),
+            ("dd 2", "`2` is not a move"),
         ] {
-            assert!(Reply::parse(line).outcome.to_string().contains(remedy), "{line}");
+            assert!(parse(line).outcome.to_string().contains(remedy), "{line}");
         }
     }
 }

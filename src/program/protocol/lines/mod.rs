@@ -8,13 +8,13 @@ mod line;
 
 use anyhow::Result;
 use conversation::{Conversation, Heard};
-use line::{Reply, stray};
+use line::{ParsedLine, stray};
 
 use super::Driver;
 use super::history::{MOMENT, MOST_LIMITS};
 use crate::check::{Attempt, Incident, IncidentKind, Outcome, Printed, Verdict};
 use crate::program::supervisor::{Allowance, End};
-use crate::puzzle::{Board, Instance};
+use crate::puzzle::{Board, Instance, Notation};
 use crate::runner::{Purpose, Runner, Usage, Work};
 use crate::search::{Counters, Limit};
 
@@ -24,6 +24,7 @@ const MOST_ASKED: usize = 1 << 18;
 /// One thread's process, which is replaced whenever something goes wrong.
 pub struct Lines {
     driver: Driver,
+    notation: Notation,
     running: Option<Conversation>,
     has_ignored_a_counter: bool,
 }
@@ -91,8 +92,8 @@ impl Runner for Lines {
 }
 
 impl Lines {
-    pub fn new(driver: Driver) -> Self {
-        Self { driver, running: None, has_ignored_a_counter: false }
+    pub fn new(driver: Driver, notation: Notation) -> Self {
+        Self { driver, notation, running: None, has_ignored_a_counter: false }
     }
 
     /// The process that is running, or else a new one. It is lost unless it is put back.
@@ -118,7 +119,7 @@ impl Lines {
                 None
             }
             Heard::Nothing(end) => {
-                let (outcome, printed) = self.no_answer(conversation, &end, work)?;
+                let (outcome, printed) = self.no_answer(conversation, &end, instance, work)?;
                 work.incidents.push(Incident::in_practice(instance, &outcome).showing(printed));
                 Some(outcome)
             }
@@ -176,13 +177,13 @@ impl Lines {
             }
             Heard::Nothing(end) => {
                 work.add_usage(usage);
-                let (outcome, printed) = self.no_answer(conversation, &end, work)?;
+                let (outcome, printed) = self.no_answer(conversation, &end, instance, work)?;
                 return Ok(attempt(outcome, Counters::ZERO, printed));
             }
         };
 
         work.add_usage(usage);
-        let reply = Reply::parse(&line);
+        let reply = ParsedLine::parse(&line, instance, self.notation);
         let misfit = if !reply.fits(instance) {
             self.examine(&mut conversation, instance, &line, is_new)?
         } else if let Some(extra) = conversation.waiting_line() {
@@ -229,7 +230,9 @@ impl Lines {
         if conversation.process.finish(&[])? == End::Limit(Limit::Time) {
             history.note_lingering();
         }
-        let is_followed = conversation.last_lines().any(|later| Reply::parse(&later).fits(instance));
+        let is_followed = conversation
+            .last_lines()
+            .any(|later| ParsedLine::parse(&later, instance, self.notation).fits(instance));
 
         let is_news = history.learn_greeting(|| self.listen_for_greeting())?;
         let greeting = history
@@ -267,7 +270,7 @@ impl Lines {
         earlier: Instance,
         work: &mut Work,
     ) -> Result<()> {
-        let (outcome, printed) = self.no_answer(conversation, end, work)?;
+        let (outcome, printed) = self.no_answer(conversation, end, earlier, work)?;
         let kind = if matches!(end, End::Limit(_)) {
             IncidentKind::StoppedAfterAnswer
         } else {
@@ -283,6 +286,7 @@ impl Lines {
         &self,
         mut conversation: Conversation,
         end: &End,
+        instance: Instance,
         work: &mut Work,
     ) -> Result<(Outcome, Printed)> {
         let has_waited = match end {
@@ -296,7 +300,9 @@ impl Lines {
             conversation.process.allow(MOMENT);
             conversation.process.finish(&[])?;
         }
-        let has_late_answer = conversation.last_lines().any(|line| Reply::parse(&line).is_readable());
+        let has_late_answer = conversation
+            .last_lines()
+            .any(|line| ParsedLine::parse(&line, instance, self.notation).is_readable());
         let hint = match end {
             _ if has_waited && has_late_answer => Some(
                 "It answered once its input had ended. Read one line at a time, and end and flush each answer, as \

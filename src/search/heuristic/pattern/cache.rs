@@ -82,6 +82,10 @@ impl Cache {
         }
         load(&path, &name, bytes).or_else(|_| {
             let table = build()?;
+            // What a link leads to is someone else's file.
+            if path.is_symlink() {
+                fs::remove_file(&path).with_context(cannot)?;
+            }
             let write = disk::replace(&path, |file| {
                 file.write_all(&table)?;
                 file.write_all(&checksum(&name, &table))
@@ -185,6 +189,20 @@ mod tests {
         }
         assert!(!folder.path().join(left_by_a_kill).exists());
         assert_eq!(Cache { folder: folder.path().into() }.files().len(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_with_a_tables_name_is_not_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cache, theirs) = (Cache { folder: folder.path().join("cache") }, folder.path().join("theirs"));
+        let table = get(&cache.folder, 0b11110, &Silent);
+        let path = cache.folder.join(&cache.files()[0].name);
+        fs::write(&theirs, "precious").unwrap();
+        fs::remove_file(&path).unwrap();
+        std::os::unix::fs::symlink(&theirs, &path).unwrap();
+        assert_eq!(get(&cache.folder, 0b11110, &Silent), table);
+        assert_eq!(fs::read(&theirs).unwrap(), b"precious");
     }
 
     #[test]
