@@ -138,7 +138,7 @@ fn files_in(folder: &Path, account: &mut Account) -> Result<Vec<PathBuf>> {
     for path in &left_out {
         let name = path.file_name().unwrap_or_default().display();
         account.ignore(if path.is_dir() {
-            format!("the folder {name}, which is a dataset of its own")
+            format!("the folder {name}, which is read only if it is named itself")
         } else {
             format!("the file {name}")
         });

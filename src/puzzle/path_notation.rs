@@ -111,8 +111,9 @@ fn moves(text: &str) -> Result<Path, PathError> {
     for word in words(text) {
         let mut rest = word.as_bytes();
         while !rest.is_empty() {
+            let unread = &word[word.len() - rest.len()..];
             let (direction, times) =
-                next_move(&mut rest).ok_or_else(|| not("a move, such as d, D2 or Down", word))?;
+                next_move(&mut rest).ok_or_else(|| not("a move, such as d, D2 or Down", unread))?;
             path.extend(std::iter::repeat_n(direction, times));
         }
     }

@@ -4,12 +4,12 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use super::entry::Place;
 use super::instances::Located;
-use super::layout::Layout;
+use super::layout::{Layout, too_large};
 use super::lines::{self, Lines};
 use super::scan::Scanner;
 use super::title::TITLE_HINT;
 use super::{Account, Hints, text};
-use crate::puzzle::{Board, BoardError, notation};
+use crate::puzzle::{Board, BoardError, Size, SizeError, notation};
 
 /// How many instances a layout must read to fit a long file.
 const ENOUGH: usize = 100;
@@ -27,6 +27,8 @@ struct Stop {
     line: u64,
     boards_before: usize,
     has_shape: bool,
+    /// How many lines it had looked at.
+    reach: u64,
 }
 
 impl Reading {
@@ -38,10 +40,13 @@ impl Reading {
             instances.push((entry.start, entry.goal));
             (instances.len() < ENOUGH).then_some(()).context("it fits")
         });
+        // Four small numbers are too often a 2x2 board by chance.
+        let is_tiny = scanner.latest.is_some_and(|latest| latest.size.cells() == 4);
         let stop = read.err().filter(|_| instances.len() < ENOUGH).map(|error| Stop {
             error,
             line: scanner.lines.blamed,
-            boards_before: scanner.found,
+            boards_before: if scanner.found == 1 && is_tiny { 0 } else { scanner.found },
+            reach: scanner.lines.number,
             has_shape: scanner.has_shape,
         });
         Self { layout, instances, stop }
@@ -67,7 +72,10 @@ pub fn layout(head: &str, hints: &Hints) -> Result<Layout> {
             // Tiles that make a board of an unknown shape must not be taken for an id and a smaller board.
             return Ok(layout);
         } else if let Some(stop) = reading.stop {
-            stopped.push((layout, stop));
+            let is_size_a_guess = layout.size != hints.size();
+            if stop.boards_before > 0 || !is_size_a_guess {
+                stopped.push((layout, stop));
+            }
         } else if let Some(first) = &fitting {
             ensure!(
                 reading.instances.is_empty() || first.instances == reading.instances,
@@ -83,7 +91,9 @@ pub fn layout(head: &str, hints: &Hints) -> Result<Layout> {
 
 /// A layout is certain if it has read a board, or has stopped at what has the shape of one.
 fn furthest(stopped: Vec<(Layout, Stop)>, head: &str, hints: &Hints) -> Result<Layout> {
-    let progress = |(_, stop): &(Layout, Stop)| (stop.boards_before, stop.has_shape, stop.line);
+    let progress = |(_, stop): &(Layout, Stop)| {
+        (stop.boards_before, stop.has_shape, if stop.has_shape { stop.reach } else { stop.line })
+    };
     // Of equals, the plainest.
     let Some((layout, stop)) = stopped.into_iter().rev().max_by_key(progress) else {
         return Ok(Layout::default());
@@ -97,8 +107,12 @@ fn furthest(stopped: Vec<(Layout, Stop)>, head: &str, hints: &Hints) -> Result<L
     {
         return Ok(layout);
     }
-    let line = line_of(head, stop.line);
-    let verdict = match notation::words(&line).count() {
+    let (rest, place) = (lines_from(head, stop.line), Place::Line(stop.line));
+    if let Some(error) = too_large_grid(&rest) {
+        bail!(Located { place, error });
+    }
+    let line = rest.first().map_or("", |line| line.trim());
+    let verdict = match notation::words(line).count() {
         ..2 => " is no board".to_owned(),
         words => format!(": these {words} words are no board"),
     };
@@ -106,11 +120,25 @@ fn furthest(stopped: Vec<(Layout, Stop)>, head: &str, hints: &Hints) -> Result<L
         "`{line:.80}`{verdict}. A line holds a board, a start and its goal, or a row of a grid, perhaps after an id. \
          More columns need a header, with `start` above the boards{TITLE_HINT}"
     );
-    bail!(Located { place: Place::Line(stop.line), error })
+    bail!(Located { place, error })
 }
 
-fn line_of(head: &str, number: u64) -> String {
+fn lines_from(head: &str, first: u64) -> Vec<String> {
     let mut lines = Lines::new(head.as_bytes());
-    (1..number).for_each(|_| drop(lines.next()));
-    lines.next().ok().flatten().unwrap_or("").trim().to_owned()
+    let all = std::iter::from_fn(|| lines.next().ok().flatten().map(str::to_owned));
+    all.skip(first.saturating_sub(1) as usize).collect()
+}
+
+/// The error for rows that hold each number from 0 up once, in a size that there is not.
+fn too_large_grid(lines: &[String]) -> Option<Error> {
+    let (columns, mut tiles) = (notation::words(lines.first()?).count(), Vec::new());
+    for (rows, line) in (1..).zip(lines).take(100) {
+        tiles.extend(notation::words(line).map(|word| word.text.parse().unwrap_or(0_usize)));
+        tiles.sort_unstable();
+        if tiles.iter().copied().eq(0..rows * columns) && Size::new(rows, columns) == Err(SizeError::TooLarge)
+        {
+            return Some(too_large(rows, columns));
+        }
+    }
+    None
 }

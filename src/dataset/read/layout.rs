@@ -123,14 +123,18 @@ pub fn width(text: &str) -> usize {
 /// The number of tiles in a text that is spelt evenly: a word for each tile, a word for each row, or one word.
 fn tile_count(text: &str) -> Option<usize> {
     let lengths: Vec<_> = notation::words(text).map(|word| word.text.len()).collect();
-    let long_words = lengths.iter().filter(|&&length| length > 2).count();
+    let long_words: Vec<_> = notation::words(text).filter(|word| word.text.len() > 2).collect();
     if !text.contains(char::is_numeric) {
         None
     } else if lengths.iter().all(|&length| length == lengths[0]) && lengths[0] > 2 {
         Some(lengths.iter().sum())
     } else {
-        // One long word among many is a tile with a slip in it.
-        (long_words <= 1).then_some(lengths.len())
+        // One long word among many is a tile with a slip in it, but a long number is another column.
+        match &long_words[..] {
+            [] => Some(lengths.len()),
+            [word] if word.text.parse::<f64>().is_err() => Some(lengths.len()),
+            _ => None,
+        }
     }
 }
 

@@ -35,8 +35,8 @@ pub struct Found {
 
 /// The size of the latest board, and whether its blank was the highest number.
 #[derive(Clone, Copy)]
-struct Latest {
-    size: Size,
+pub struct Latest {
+    pub size: Size,
     has_high_blank: bool,
 }
 
@@ -54,7 +54,7 @@ pub struct Scanner<'a, 'b> {
     pub has_shape: bool,
     /// Above one-word boards a 3 is their side only if each has one. Otherwise it is a judge's count.
     has_sides: bool,
-    latest: Option<Latest>,
+    pub latest: Option<Latest>,
     /// What the file has stated last. A size holds for every later board with as many cells.
     stated_size: Option<Size>,
     stated_goal: Option<NamedGoal>,
@@ -204,7 +204,6 @@ impl<'a, 'b> Scanner<'a, 'b> {
         self.has_shape = width(&self.next.value) >= columns;
         let stated = Size::new(rows, columns).map_err(|_| too_large(rows, columns))?;
         let given = self.layout.size.unwrap_or(stated);
-        self.has_shape &= given.cells() > 4;
         ensure!(given == stated, "the size here is {stated}, but {given} was given");
         (heading.size, self.stated_size, self.has_shape) = (Some(stated), Some(stated), false);
         Ok(())

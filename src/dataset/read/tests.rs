@@ -252,6 +252,11 @@ fn no_tile_is_blamed_while_the_layout_is_in_doubt() {
         assert!(!error.contains("tile"), "{error}");
     }
     assert!(read("3\n 1  2  3\n 4     6\n 7  5  8\n", "blank-last").contains("line 3: `4     6` has a gap"));
+    let row = |row: usize| {
+        (14 * row..14 * (row + 1)).rev().map(|tile| tile.to_string()).collect::<Vec<_>>().join(" ")
+    };
+    let fourteen = (0..14).rev().map(row).collect::<Vec<_>>().join("\n");
+    assert!(read(format!("14\n{fourteen}"), "blank-last").contains("a 14x14 board is larger"));
     assert!(read("Puzzle,Solution\nABCD#FGEH,2\n", "blank-last").contains("letters for tiles"));
 }
 
