@@ -60,9 +60,33 @@ pub fn whole_number(text: &str) -> Option<u64> {
         .map(|number| number as u64)
 }
 
+/// Reads a count that may have its thousands set off, as in `1,234` or `1.234.567`.
+pub fn read_count(text: &str) -> Option<u64> {
+    let groups = || text.split([',', '.', ' ', '_', '\'', '\u{a0}', '\u{202f}']);
+    let is_grouped = groups().skip(1).all(|group| group.len() == 3);
+    whole_number(text).or_else(|| is_grouped.then(|| groups().collect::<String>().parse().ok())?)
+}
+
+/// Reads a number that may have a decimal comma. `1,234` could be read in two ways, and so is not read.
+pub fn read_decimal(text: &str) -> Option<f64> {
+    match text.split_once(',') {
+        Some((whole, fraction)) if fraction.len() == 3 && whole != "0" => None,
+        Some((whole, fraction)) => format!("{whole}.{fraction}").parse().ok(),
+        None => text.parse().ok(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_as_spreadsheets_write_them() {
+        assert_eq!(["1234", "1,234", "1.234", "1 234", "1.234e3"].map(read_count), [Some(1234); 5]);
+        assert_eq!(["1,23", "-1", "NaN"].map(read_count), [None; 3]);
+        assert_eq!(["0.125", "0,125", "1,25e-1"].map(read_decimal), [Some(0.125); 3]);
+        assert_eq!(["1,234", "1,2,3", "fast"].map(read_decimal), [None; 3]);
+    }
 
     #[test]
     fn times_keep_three_figures() {

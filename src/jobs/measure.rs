@@ -161,7 +161,7 @@ impl Plan<'_> {
                 .datasets
                 .iter()
                 .filter_map(Dataset::warning)
-                .chain(self.files().filter_map(Answers::warning))
+                .chain(self.files().flat_map(Answers::warnings))
                 .map(Label::from)
                 .collect(),
             joined: Vec::new(),

@@ -92,6 +92,16 @@ fn a_row_that_is_for_no_instance_is_named() {
 }
 
 #[test]
+fn a_time_that_cannot_be_read_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "id,start\n1.0,120453786\n2,123456708\n");
+    sandbox.write("it.csv", "id;path;seconds;expanded\n2.0;r;fast;\n1;dd;0,25;1.234\n");
+    sandbox.run(0, "run d.csv --goal blank-last -a none --answers it=it.csv --out o").has("`fast` at line 2");
+    assert_eq!(sandbox.column("o/results.csv", "time_ns"), ["250000000", ""]);
+    assert_eq!(sandbox.column("o/results.csv", "expanded")[0], "1234");
+}
+
+#[test]
 fn the_datasets_own_paths_can_be_the_answers() {
     let sandbox = Sandbox::new();
     let board = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";

@@ -101,7 +101,7 @@ impl ReadOptions {
             let notation = ForEntrant::named(&self.notations, name).or(hints.notation);
             let file = Answers::open(path, &Hints { notation, ..hints.clone() }, &files.datasets)?;
             hint_use.absorb(&file.account.hints);
-            tell(Some(file.description()), file.warning(), context);
+            tell(Some(file.description()), file.warnings(), context);
             files.answers.push(file);
         }
         if has_lines_programs {
@@ -111,11 +111,11 @@ impl ReadOptions {
     }
 }
 
-fn tell(description: Option<Label>, warning: Option<String>, context: &Context) {
+fn tell(description: Option<Label>, warnings: impl IntoIterator<Item = String>, context: &Context) {
     if let Some(description) = description {
         context.console.note(description.as_str());
     }
-    if let Some(warning) = warning {
+    for warning in warnings {
         context.console.note(&format!("warning: {warning}"));
     }
 }

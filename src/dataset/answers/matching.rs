@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 
-use super::row::{AnswerRow, Tiles};
+use super::row::{AnswerRow, Tiles, plain_id};
 use crate::dataset::spool::Spool;
 use crate::dataset::{Label, Record};
 
@@ -83,7 +83,7 @@ impl Pool {
         let (mut by_id, mut by_start) = (HashMap::<_, VecDeque<_>>::new(), HashMap::<_, VecDeque<_>>::new());
         for (place, row) in rows.iter().enumerate() {
             if let Some(id) = &row.id {
-                by_id.entry(id.clone()).or_default().push_back(place);
+                by_id.entry(Label::new(plain_id(id))).or_default().push_back(place);
             }
             if let Some(start) = &row.start {
                 by_start.entry(start.clone()).or_default().push_back(place);
@@ -93,7 +93,7 @@ impl Pool {
     }
 
     fn take_by_id(&mut self, record: &Record) -> Option<AnswerRow> {
-        take_first(&mut self.rows, self.by_id.get_mut(&record.id)?, record)
+        take_first(&mut self.rows, self.by_id.get_mut(&Label::new(plain_id(&record.id)))?, record)
     }
 
     /// Its id may be of another numbering.

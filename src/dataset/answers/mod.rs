@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use matching::Matching;
-use row::AnswerRow;
+use row::{AnswerRow, unread_figure};
 pub use row::{Reported, Said};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,6 +25,8 @@ pub struct Answers {
     pub account: Account,
     rows: u64,
     matching: Matching,
+    /// A warning of times and counts that could not be read.
+    unread: Option<String>,
 }
 
 impl Answers {
@@ -33,7 +35,14 @@ impl Answers {
         let (name, mut account) = (path.display().to_string(), Account::default());
         let (mut spool, mut digest, mut bytes) = (Spool::default(), Xxh3::new(), Vec::new());
         let (mut rows, mut has_answers, mut has_starts) = (0, false, false);
+        let mut unread = None;
         read::answers(source::open(path)?, &name, hints, &mut account, &mut |fields| {
+            if let Some(text) = unread_figure(&fields).filter(|_| unread.is_none()) {
+                unread = Some(format!(
+                    "ignored each time or count that is no plain number; the first is `{text:.40}` at {}",
+                    fields.place
+                ));
+            }
             let row = AnswerRow::of(fields);
             rows += 1;
             has_answers |= row.has_answer();
@@ -74,7 +83,15 @@ impl Answers {
         }
         digest.update(notation.to_string().as_bytes());
         let file = Label::new(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
-        Ok(Self { file, digest: format!("{:032x}", digest.digest128()), notation, account, rows, matching })
+        Ok(Self {
+            file,
+            digest: format!("{:032x}", digest.digest128()),
+            notation,
+            account,
+            rows,
+            matching,
+            unread,
+        })
     }
 
     /// What it has for each instance of the datasets that it was opened with.
@@ -98,7 +115,12 @@ impl Answers {
         ))
     }
 
-    pub fn warning(&self) -> Option<String> {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let unread = self.unread.iter().map(|warning| format!("{}: {warning}", self.file));
+        self.left_over_warning().into_iter().chain(unread)
+    }
+
+    fn left_over_warning(&self) -> Option<String> {
         let left_over = self.matching.left_over();
         let first = left_over.first()?;
         let id = first.id.as_ref().map(|id| format!(", with the id {id}")).unwrap_or_default();

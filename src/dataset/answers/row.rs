@@ -10,7 +10,7 @@ use crate::dataset::{Label, Record};
 use crate::puzzle::notation::Written;
 use crate::puzzle::{Board, Claim, Instance, Notation};
 use crate::search::Counters;
-use crate::units::whole_number;
+use crate::units::{read_count, read_decimal};
 
 /// A board's tiles in reading order. Only the instance says what shape they have.
 pub type Tiles = SmallVec<[u8; 32]>;
@@ -53,24 +53,37 @@ impl Reported {
     }
 }
 
+fn nanoseconds(seconds: &str) -> Option<u64> {
+    let time = Duration::try_from_secs_f64(read_decimal(seconds)?).ok()?;
+    Some(u64::try_from(time.as_nanos()).ok()?.max(1))
+}
+
+/// A row's time or count that cannot be read.
+pub fn unread_figure<'a>(fields: &Fields<'a>) -> Option<&'a str> {
+    let mut counts = [fields.expanded, fields.generated].into_iter().flatten();
+    let time = fields.seconds.filter(|text| nanoseconds(text).is_none());
+    time.or_else(|| counts.find(|text| read_count(text).is_none()))
+}
+
+/// Data frames write a whole id as `7.0` once its column has a gap.
+pub fn plain_id(id: &Label) -> &str {
+    let whole = id.as_str().strip_suffix(".0");
+    whole.filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id.as_str())
+}
+
 impl AnswerRow {
     #[inline]
     pub fn of(fields: Fields) -> Self {
         let tiles = |text: Option<&str>| Some(Tiles::from_slice(Written::board_tiles(text?).ok()?.tiles()));
-        let time = fields.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.parse().ok()?).ok());
-        let counter = |text: Option<&str>| text.and_then(whole_number).unwrap_or(0);
-        // Data frames write a whole id as `7.0` once its column has a gap.
-        let id = fields
-            .id
-            .map(|id| id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(id));
+        let counter = |text: Option<&str>| text.and_then(read_count).unwrap_or(0);
         Self {
             place: fields.place,
-            id: id.map(Label::new),
+            id: fields.id.map(Label::new),
             start: tiles(fields.start.as_deref()),
             goal: tiles(fields.goal.as_deref()),
             length: fields.length.map(str::to_owned),
             path: fields.path.map(str::to_owned),
-            time_ns: time.and_then(|time| u64::try_from(time.as_nanos()).ok()).map(|time| time.max(1)),
+            time_ns: fields.seconds.and_then(nanoseconds),
             counters: Counters {
                 expanded: counter(fields.expanded),
                 generated: counter(fields.generated),
@@ -97,7 +110,7 @@ impl AnswerRow {
     #[inline]
     pub fn is_surely_for(&self, record: &Record) -> bool {
         (self.id.is_some() || self.start.is_some())
-            && self.id.as_ref().is_none_or(|id| *id == record.id)
+            && self.id.as_ref().is_none_or(|id| plain_id(id) == plain_id(&record.id))
             && self.has_boards_of(record.instance)
     }
 

@@ -1,7 +1,6 @@
 //! Which of the named cells of a table or of JSON are which.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
@@ -10,6 +9,7 @@ use super::title::{may_name_goal, names_goal};
 use super::{Account, Hint, Hints, Place};
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{BoardError, MAX_CELLS, spells_moves};
+use crate::units::whole_number;
 
 /// Parts of the names that only word a remark on an ignored column.
 const LENGTH_NAMES: [&str; 7] = ["len", "depth", "move", "cost", "optimal", "dist", "step"];
@@ -47,7 +47,7 @@ pub type TakeFields<'a> = dyn FnMut(Fields, &mut Account) -> Result<()> + 'a;
 #[derive(Clone, PartialEq)]
 pub struct Column {
     pub name: String,
-    pub cells: Range<usize>,
+    cells: Vec<usize>,
 }
 
 impl Column {
@@ -57,14 +57,15 @@ impl Column {
         let (mut columns, mut first) = (Vec::new(), 0);
         for run in names.chunk_by(|a, b| a != b && stem(a) == stem(b)) {
             let name = stem(&run[0]).trim_matches(|c: char| !c.is_alphabetic()).to_owned();
-            let together = Self { name, cells: first..first + run.len() };
+            let together =
+                Self { name, cells: reading_order(run).iter().map(|place| first + place).collect() };
             if (4..=MAX_CELLS).contains(&run.len())
                 && rows.iter().any(|row| holds_board(&together.text_in(row)))
             {
                 columns.push(together);
             } else {
                 columns.extend(
-                    (first..).zip(run).map(|(cell, name)| Self { name: name.clone(), cells: cell..cell + 1 }),
+                    (first..).zip(run).map(|(cell, name)| Self { name: name.clone(), cells: vec![cell] }),
                 );
             }
             first += run.len();
@@ -74,17 +75,31 @@ impl Column {
 
     #[inline]
     fn text<'a>(&self, cell: impl Fn(usize) -> &'a str) -> Cow<'a, str> {
-        if self.cells.len() == 1 {
-            return cell(self.cells.start).into();
+        if let [only] = self.cells[..] {
+            return cell(only).into();
         }
         // Data frames write a tile as `4.0` once a column has a gap.
-        let tiles: Vec<_> = self.cells.clone().map(|place| cell(place).trim_end_matches(".0")).collect();
+        let tile = |text: &'a str| match text.contains('.').then(|| whole_number(text)).flatten() {
+            Some(tile) => Cow::Owned(tile.to_string()),
+            None => text.into(),
+        };
+        let tiles: Vec<_> = self.cells.iter().map(|&place| tile(cell(place))).collect();
         tiles.join(" ").trim().to_owned().into()
     }
 
     pub fn text_in<'a>(&self, row: &'a [String]) -> Cow<'a, str> {
         self.text(|place| row.get(place).map_or("", String::as_str))
     }
+}
+
+/// Programs that sort names put `p10` before `p2`. Names that do not count the cells, such as `r1c0`, keep their order.
+fn reading_order(names: &[String]) -> Vec<usize> {
+    let number = |place: usize| names[place].trim_matches(|c: char| !c.is_ascii_digit()).parse::<u8>().ok();
+    let written: Vec<_> = (0..names.len()).collect();
+    let mut sorted = written.clone();
+    sorted.sort_by_key(|&place| number(place));
+    let follows = |pair: &[usize]| number(pair[0]).zip(number(pair[1])).is_some_and(|(a, b)| b - a == 1);
+    if sorted.windows(2).all(follows) { sorted } else { written }
 }
 
 /// A column's name without what does not matter in it.
@@ -290,9 +305,8 @@ impl Roles {
         for column in self.unnamed.extract_if(.., |column| has_board(&column.text(&cell))) {
             account.ignore(format!("the column `{}`, which has a board at {place}", column.name));
         }
-        let one = |column: &Option<Column>| {
-            Some(cell(column.as_ref()?.cells.start)).filter(|text| !text.is_empty())
-        };
+        let one =
+            |column: &Option<Column>| Some(cell(column.as_ref()?.cells[0])).filter(|text| !text.is_empty());
         let board =
             |column: &Option<Column>| Some(column.as_ref()?.text(&cell)).filter(|text| !text.is_empty());
         Fields {

@@ -30,6 +30,7 @@ fn opening(head: &str) -> String {
 /// Boards may stand in braces too, but not with a name first.
 pub fn fits(name: &str, head: &str) -> bool {
     opening(head).trim_start_matches('[').starts_with("{\"")
+        || head.starts_with("```json")
         || head.contains("\n{\"")
         || (name.to_lowercase().ends_with(".json") && head.trim_start().starts_with(['[', '{', '"']))
 }
@@ -42,6 +43,11 @@ pub fn read(
     account: &mut Account,
     take: &mut TakeFields,
 ) -> Result<String> {
+    if let Some(line) = head.lines().find(|line| !line.trim().is_empty())
+        && line.trim_start().starts_with(['#', '/', '`'])
+    {
+        bail!("it looks like JSON, which has no comments or fences: remove `{line:.80}`");
+    }
     let mut reader =
         Reader { content, hints, account, take, count: 0, names: Vec::new(), roles: Roles::default() };
     let bytes_held = Cell::new(0);

@@ -132,7 +132,10 @@ impl<'a, 'b> Scanner<'a, 'b> {
     ) -> Result<Found> {
         let Layout { is_counted, is_numbered, .. } = self.layout;
         let has_number = heading.id.is_some() || heading.size.is_some();
-        ensure!(!is_counted || self.count.is_some(), "a board stands where the number of cases should");
+        if is_counted && self.count.is_none() {
+            self.has_shape = true;
+            bail!("a board stands where the number of cases should");
+        }
         ensure!(has_number || !(is_numbered || self.has_sides), "the number above this board is missing");
         self.found += 1;
         let before = self.latest.replace(Latest { size: entry.start.size(), has_high_blank });

@@ -219,6 +219,8 @@ fn a_list_with_the_goal_after_each_start_is_refused() {
 fn a_column_for_each_cell_and_hyphens() {
     for text in [
         ",t1,t2,t3,t4,t5,t6,t7,t8,t9,cost\n0,1,2,0,4,5,3,7,8,6,2\n1,0,1,3,4,2,5,7,8,6,4\n",
+        "t9,t1,t2,t3,t4,t5,t6,t7,t8\n6,1,2,0,4,5,3,7,8\n6.0,0,1,3,4.00E+00,2,5,7,8\n",
+        "c00,c10,c20,c01,c11,c21,c02,c12,c22\n1,2,0,4,5,3,7,8,6\n0,1,3,4,2,5,7,8,6\n",
         "n,board,seconds\n1,1-2-0-4-5-3-7-8-6,0.012345678901234567\n2,0-1-3-4-2-5-7-8-6,1\n",
     ] {
         assert_eq!(read(text, "blank-last"), TWO, "{text}");
