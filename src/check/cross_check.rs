@@ -115,6 +115,8 @@ impl<'a> Evidence<'a> {
             Some(Verdict::WrongLength)
         } else if !source.promise.allows(length, best.len() as u64) {
             Some(if source.promise.is_optimal() { Verdict::NotShortest } else { Verdict::OverBound })
+        } else if !source.promise.is_optimal() && !self.has_right_parity(length) {
+            Some(Verdict::WrongLength)
         } else {
             let is_larger =
                 source.promise == Promise::Smallest && claim.path().is_some_and(|path| path != best);

@@ -39,6 +39,13 @@ fn right_answers_pass_in_any_order_and_spelling() {
             "id start path\n0 123456708 Left\n1 123456780 -\n2 213456780 -1\n3 013425786 LULU\n4 120453786 U2\n",
             "",
         ),
+        (
+            "id,board,path\nb,120453786,dd\na,013425786,rdrd\nc,213456780,No solution.\nd,123456780,\ne,123456708,r\n",
+            "",
+        ),
+        ("id,length,path\na,2.0,None\nb,4.0,\nc,-1.0,None\nd,0.0,\ne,1.0,\"r\"\n", ""),
+        ("id,path,said\na,dd,\"So:\n0,120453786,d\nDone\"\nb,rdrd,\nc,-1,\nd,,\ne,r,\n", ""),
+        ("id,length,mine\na,2,dudd\nb,4,rdrd\nc,,-1\nd,0,\ne,1,r\n", "--path-column mine --promise it=legal"),
         ("id,moves\na,2\nb,4\nc,No solution\nd,0\ne,1\n", "--path-column moves --notation it=length"),
         (
             r#"[{"id": "b", "path": [1, 2, 5, 6]}, {"id": "a", "path": [3, 6]}, {"id": "c", "length": "unsolvable"},
@@ -71,7 +78,14 @@ fn a_wrong_missing_or_unreadable_answer_costs_its_own_row() {
     let killed =
         "{\"id\": \"a\", \"path\": \"dd\"}\n{\"id\": \"b\", \"pa\n{\"id\": \"e\", \"path\": \"r\"}\n";
     assert_eq!(verdicts(1, killed, ""), "ok no-answer no-answer no-answer ok");
+    let logged =
+        "Loading...\n{\"id\": \"a\", \"path\": \"dd\", \"loss\": NaN}\n{\"id\": \"d\", \"error\": 429}\n";
+    assert_eq!(verdicts(1, logged, ""), "ok no-answer no-answer no-answer no-answer");
+    let ends = "id,length,path,final_state\na,1,d,123450786\nb,5,,\nc,-1,timeout,\nd,0,,\ne,1,,\n";
+    assert_eq!(verdicts(1, ends, "--promise it=1.5"), "wrong-end wrong-length no-answer ok ok");
     let legal = "id,path\na,dudd\nb,gave-up\nc,unsolvable\nd,\ne,r\n";
+    let long = legal.replace("dudd", &("du".repeat(50_000) + "dd"));
+    assert_eq!(verdicts(0, &long, "--promise it=legal"), "ok unchecked ok ok ok");
     assert_eq!(verdicts(0, legal, "--promise it=legal"), "ok unchecked ok ok ok");
 }
 

@@ -124,8 +124,9 @@ impl Answers {
         let left_over = self.matching.left_over();
         let first = left_over.first()?;
         let id = first.id.as_ref().map(|id| format!(", with the id {id}")).unwrap_or_default();
+        let flaw = first.flaw.as_ref().map(|flaw| format!(": {flaw}")).unwrap_or_default();
         Some(format!(
-            "ignored {} of {}, for no instance or for one that has an answer already; the first is {}{id}",
+            "ignored {} of {}, for no instance or for one that has an answer already; the first is {}{id}{flaw}",
             counted(left_over.len() as u64, "row"),
             self.file,
             first.place

@@ -24,7 +24,7 @@ pub struct AnswerRow {
     goal: Option<Tiles>,
     length: Option<String>,
     pub path: Option<String>,
-    flaw: Option<String>,
+    pub flaw: Option<String>,
     time_ns: Option<u64>,
     counters: Counters,
 }
@@ -121,19 +121,22 @@ impl AnswerRow {
 
     fn said(&self, instance: Instance, notation: Notation) -> Said {
         let nothing = |reason: &dyn std::fmt::Display| Said::Nothing(format!("{}: {reason}", self.place));
-        let (length, path) = (self.length.as_deref(), self.path.as_deref());
+        let [length, path] = [&self.length, &self.path].map(|cell| match cell.as_deref() {
+            Some("-1" | "-1.0") => Some(Claim::UNSOLVABLE),
+            cell => cell.filter(|text| !read::is_missing(text)),
+        });
         if let Some(flaw) = &self.flaw {
             return nothing(flaw);
         } else if [length, path].into_iter().flatten().any(|cell| cell.eq_ignore_ascii_case("gave-up")) {
             return Said::GaveUp;
-        } else if length.or(path) == Some("-1") {
-            return Said::Claim(Claim::Unsolvable);
         }
         match read::claim(length, path, notation, instance) {
             Ok(Some(claim)) => Said::Claim(claim),
             // An empty cell is the only way that most programs write a path of no moves.
-            Ok(None) if instance.start() == instance.goal() => Said::Claim(Claim::of_length(0)),
-            Ok(None) => nothing(&"its path and its length are empty"),
+            Ok(None) if instance.start() == instance.goal() && !self.has_answer() => {
+                Said::Claim(Claim::of_length(0))
+            }
+            Ok(None) => nothing(&"it has no path and no length"),
             Err(error) => nothing(&error),
         }
     }

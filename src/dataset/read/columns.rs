@@ -15,6 +15,9 @@ use crate::units::whole_number;
 const LENGTH_NAMES: [&str; 7] = ["len", "depth", "move", "cost", "optimal", "dist", "step"];
 const PATH_NAMES: [&str; 7] = ["path", "solution", "move", "step", "action", "answer", "plan"];
 
+/// Beside an answer's id, a column of boards with another name may be where its path ends.
+const START_NAMES: [&str; 7] = ["board", "puzzle", "state", "instance", "input", "scramble", "tiles"];
+
 /// What a file is read for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -185,7 +188,7 @@ impl Unclaimed<'_> {
         let filled = self.count(column, |cell| !cell.is_empty());
         let mostly = |test: fn(&str) -> bool| 2 * self.count(column, test) > filled;
         if self.holds_boards(column) {
-            Some(("holds boards", Hint::GoalColumn))
+            Some(("holds boards", if roles.start.is_some() { Hint::GoalColumn } else { Hint::StartColumn }))
         } else if mostly(spells_moves)
             || (is_called(&PATH_NAMES) && mostly(|cell| notation::words(cell).nth(1).is_some()))
         {
@@ -231,14 +234,24 @@ impl Roles {
         let mut left = Unclaimed { columns: Column::all(names, rows), names, rows, most_boards: 0 };
         left.most_boards =
             left.columns.iter().map(|column| left.count(column, holds_board)).max().unwrap_or(0);
+        // Beside a column of answers that an option names, `length` and `path` are the right answers.
+        let has = |given: &Option<String>| {
+            given.iter().any(|given| names.iter().any(|name| plain(name) == plain(given)))
+        };
+        let (has_length, has_path) = (has(&hints.length_column), has(&hints.path_column));
         let mut roles = Self {
             start: left.take_given(Hint::StartColumn, hints.start_column.as_ref(), usual_start, account)?,
             goal: left.take_given(Hint::GoalColumn, hints.goal_column.as_ref(), "goal", account)?,
-            length: left.take_given(Hint::LengthColumn, hints.length_column.as_ref(), "length", account)?,
-            path: left.take_given(Hint::PathColumn, hints.path_column.as_ref(), "path", account)?,
             id: left.take("id")?,
             ..Self::default()
         };
+        if content == Content::Instances || has_length || !has_path {
+            roles.length =
+                left.take_given(Hint::LengthColumn, hints.length_column.as_ref(), "length", account)?;
+        }
+        if content == Content::Instances || has_path || !has_length {
+            roles.path = left.take_given(Hint::PathColumn, hints.path_column.as_ref(), "path", account)?;
+        }
         if content == Content::Instances {
             for (given, found) in [(&hints.start_column, &roles.start), (&hints.goal_column, &roles.goal)] {
                 if let (Some(given), None) = (given, found) {
@@ -250,16 +263,7 @@ impl Roles {
             (roles.seconds, roles.expanded) = (left.take("seconds")?, left.take("expanded")?);
             roles.generated = left.take("generated")?;
         }
-        if roles.goal.is_none() {
-            let is_goal =
-                |left: &Unclaimed, column: &Column| may_name_goal(&column.name) && left.holds_boards(column);
-            roles.goal =
-                left.take_if(is_goal).or_else(|| left.take_if(|_, column| names_goal_board(&column.name)));
-        }
-        // A column of boards beside an answer's id may as well be where its path ends.
-        if roles.start.is_none() && (content == Content::Instances || roles.id.is_none()) {
-            roles.start = left.take_starts(content)?;
-        }
+        roles.take_boards(&mut left, content)?;
 
         for column in &left.columns {
             // The other reading of this file has a use for its answers.
@@ -273,6 +277,27 @@ impl Roles {
             }
         }
         Ok(roles)
+    }
+
+    /// Finds the start and the goal where they do not have their usual names.
+    fn take_boards(&mut self, left: &mut Unclaimed, content: Content) -> Result<()> {
+        let may_be_goal = |column: &Column| {
+            let is_where_path_ends = content == Content::Answers
+                && ["final", "end"].iter().any(|word| plain(&column.name).starts_with(word));
+            !is_where_path_ends && (may_name_goal(&column.name) || plain(&column.name) == "g")
+        };
+        if self.goal.is_none() {
+            self.goal = left
+                .take_if(|left, column| may_be_goal(column) && left.holds_boards(column))
+                .or_else(|| left.take_if(|_, column| may_be_goal(column) && names_goal_board(&column.name)));
+        }
+        if self.start.is_none() && content == Content::Answers {
+            self.start = left.take_if(|left, column| names_start(&column.name) && left.holds_boards(column));
+        }
+        if self.start.is_none() && (content == Content::Instances || self.id.is_none()) {
+            self.start = left.take_starts(content)?;
+        }
+        Ok(())
     }
 
     fn take_size(&mut self, left: &mut Unclaimed) -> Result<()> {
@@ -325,6 +350,11 @@ impl Roles {
             generated: one(&self.generated),
         }
     }
+}
+
+fn names_start(name: &str) -> bool {
+    let name = plain(name);
+    START_NAMES.contains(&name.as_str()) || name.starts_with("start") || name.starts_with("init")
 }
 
 /// Such as `goal_state`, which is the goal even if its boards cannot be read. A bare `target` may be a number.

@@ -125,7 +125,7 @@ pub fn claim(
     let says_unsolvable = |text: &str| {
         [Claim::UNSOLVABLE, "not solvable", "no solution"]
             .iter()
-            .any(|words| text.eq_ignore_ascii_case(words))
+            .any(|words| text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(words))
     };
     let by_length = length.map(|text| {
         if says_unsolvable(text) {

@@ -35,6 +35,23 @@ pub fn fits(name: &str, head: &str) -> bool {
         || (name.to_lowercase().ends_with(".json") && head.trim_start().starts_with(['[', '{', '"']))
 }
 
+/// A program's log may stand among the lines.
+fn is_json_lines(head: &str) -> bool {
+    let is_whole = |line: &str| serde_json::from_str::<&RawValue>(&with_nulls(line)).is_ok();
+    let is_array = opening(head).starts_with("[{");
+    !is_array && head.lines().filter(|line| line.starts_with('{')).take(2).any(is_whole)
+}
+
+/// Python writes these words, which are no JSON.
+#[inline]
+fn with_nulls(line: &str) -> Cow<'_, str> {
+    if line.contains("NaN") || line.contains("Infinity") {
+        line.replace("NaN", "null").replace("-Infinity", "null").replace("Infinity", "null").into()
+    } else {
+        line.into()
+    }
+}
+
 pub fn read(
     lines: &mut Lines,
     head: &str,
@@ -43,35 +60,40 @@ pub fn read(
     account: &mut Account,
     take: &mut TakeFields,
 ) -> Result<String> {
-    if let Some(line) = head.lines().find(|line| !line.trim().is_empty())
-        && line.trim_start().starts_with(['#', '/', '`'])
-    {
-        bail!("it looks like JSON, which has no comments or fences: remove `{line:.80}`");
-    }
-    let mut reader =
-        Reader { content, hints, account, take, count: 0, names: Vec::new(), roles: Roles::default() };
+    let mut reader = Reader {
+        content,
+        hints,
+        account,
+        take,
+        count: 0,
+        line: None,
+        names: Vec::new(),
+        roles: Roles::default(),
+    };
     let bytes_held = Cell::new(0);
     let input = BufReader::new(Bounded { input: &mut lines.input, held: &bytes_held });
     let top_value = |value: &RawValue, reader: &mut Reader| {
         bytes_held.set(0);
         reader.value(value, &[])
     };
-    let is_whole_object =
-        |line: &str| line.starts_with('{') && serde_json::from_str::<&RawValue>(line).is_ok();
-    if content == Content::Answers
-        && head.lines().take(2).any(is_whole_object)
-        && opening(head).starts_with('{')
-    {
+    if content == Content::Answers && is_json_lines(head) {
         // A job that was killed leaves half a line, which must cost only its own answer.
-        for line in input.lines() {
+        for (number, line) in (1..).zip(input.lines()) {
             let line = line?;
+            let line = with_nulls(&line);
+            reader.line = Some(number);
             match serde_json::Deserializer::from_str(&line).into_iter().collect::<Result<Vec<&RawValue>, _>>()
             {
                 Ok(values) => values.into_iter().try_for_each(|value| top_value(value, &mut reader))?,
-                Err(error) => reader.row(&[], Some(format!("it is no JSON: {error}")))?,
+                Err(_) => reader.row(&[], Some("it is no JSON".to_owned()))?,
             }
         }
         return Ok("JSON".to_owned());
+    }
+    if let Some(line) = head.lines().find(|line| !line.trim().is_empty())
+        && line.trim_start().starts_with(['#', '/', '`'])
+    {
+        bail!("it looks like JSON, which has no comments or fences: remove `{line:.80}`");
     }
     let mut json = serde_json::Deserializer::from_reader(input);
     if opening(head).starts_with("[{") {
@@ -95,6 +117,8 @@ struct Reader<'a, 't> {
     account: &'a mut Account,
     take: &'a mut TakeFields<'t>,
     count: u64,
+    /// Where the file is read line by line.
+    line: Option<u64>,
     /// The latest object's keys, and their roles.
     names: Vec<String>,
     roles: Roles,
@@ -105,7 +129,7 @@ impl Reader<'_, '_> {
     fn value(&mut self, value: &RawValue, outer: &[Member]) -> Result<()> {
         if is_list(value) {
             return for_each(&mut serde_json::Deserializer::from_str(value.get()), |item| {
-                self.value(item, outer)
+                self.item(item, outer)
             });
         }
         let Members(mut members) = if value.get().starts_with('{') {
@@ -125,14 +149,59 @@ impl Reader<'_, '_> {
         if self.hints.start_column.as_ref().is_some_and(|name| plain(name) == plain(&list.key)) {
             self.account.hints.note(Hint::StartColumn);
         }
+        if self.columns(&list, &members)? {
+            return Ok(());
+        }
         let (outer, others): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|member| self.describes_all(member));
-        for Member { key, .. } in
-            others.iter().filter(|other| is_list(other.value) || has_board(&text(other.value)))
-        {
-            self.account.ignore(format!("the key `{key}`, which holds boards or objects"));
+        for Member { key, value } in &others {
+            if value.get().starts_with(['[', '{']) || has_board(&text(value)) {
+                self.account.ignore(format!("the key `{key}`, which holds a board, a list or an object"));
+            }
         }
         self.value(list.value, &outer)
+    }
+
+    /// Two boards that are one item of a list are a start and its goal.
+    fn item(&mut self, item: &RawValue, outer: &[Member]) -> Result<()> {
+        let pair = is_list(item).then(|| serde_json::from_str::<[&RawValue; 2]>(item.get()).ok()).flatten();
+        match pair.filter(|pair| pair.iter().all(|board| is_bare(board))) {
+            Some([start, goal]) => {
+                self.account.hints.note(Hint::Pairs);
+                let own = [
+                    Member { key: "start".into(), value: start },
+                    Member { key: "goal".into(), value: goal },
+                ];
+                self.row(&[&own, outer].concat(), None)
+            }
+            None => self.value(item, outer),
+        }
+    }
+
+    /// Reads an object whose lists are a table's columns, if it is one.
+    fn columns(&mut self, list: &Member, members: &[Member]) -> Result<bool> {
+        let (columns, outer): (Vec<_>, Vec<_>) = members.iter().cloned().partition(|member| {
+            is_list(member.value) || (member.value.get().starts_with('[') && !self.describes_all(member))
+        });
+        if columns.is_empty() {
+            return Ok(false);
+        }
+        let columns: Vec<_> = std::iter::once(list.clone()).chain(columns).collect();
+        let cells = columns.iter().map(|column| serde_json::from_str(column.value.get()));
+        let cells = cells.collect::<Result<Vec<Vec<&RawValue>>, _>>()?;
+        if cells.iter().any(|column| column.len() != cells[0].len())
+            || !cells[0].iter().all(|start| is_bare(start))
+        {
+            return Ok(false);
+        }
+        for row in 0..cells[0].len() {
+            let own = columns
+                .iter()
+                .zip(&cells)
+                .map(|(column, cells)| Member { value: cells[row], ..column.clone() });
+            self.row(&own.chain(outer.iter().cloned()).collect::<Vec<_>>(), None)?;
+        }
+        Ok(true)
     }
 
     fn describes_all(&self, member: &Member) -> bool {
@@ -175,7 +244,7 @@ impl Reader<'_, '_> {
 
     fn row(&mut self, members: &[Member], flaw: Option<String>) -> Result<()> {
         self.count += 1;
-        let place = Place::Item(self.count);
+        let place = self.line.map_or(Place::Item(self.count), Place::Line);
         let cells: Vec<_> = members.iter().map(|member| text(member.value)).collect();
         let read = || {
             if !members.iter().map(|member| &member.key).eq(&self.names) {
@@ -188,7 +257,10 @@ impl Reader<'_, '_> {
                 self.roles = Roles::new(&self.names, &row, &start, self.content, self.hints, self.account)?;
             }
             let mut fields = self.roles.fields(place, |cell| &cells[cell], self.account);
-            fields.flaw = flaw;
+            let is_unanswered = self.content == Content::Answers && !self.roles.has_answers();
+            fields.flaw = flaw.or_else(|| {
+                is_unanswered.then(|| "it lacks an id or a start, or a path or a length".to_owned())
+            });
             (self.take)(fields, self.account)
         };
         read().map_err(|error| if error.is::<Located>() { error } else { Located { place, error }.into() })
@@ -211,6 +283,11 @@ fn is_list(value: &RawValue) -> bool {
         |item: &&RawValue| item.get().starts_with('{') || holds_board(&text(item)) || is_list(item);
     items.iter().any(is_instance)
         && !holds_board(&items.iter().map(|item| text(item)).collect::<Vec<_>>().join("/"))
+}
+
+/// Whether a value is no more than one board.
+fn is_bare(value: &RawValue) -> bool {
+    !value.get().starts_with('{') && !is_list(value)
 }
 
 /// A value as a table's cell would have it.

@@ -31,6 +31,7 @@ pub use instances::claim;
 use instances::{Instances, Located};
 use lines::Lines;
 pub use lines::decoded;
+pub use title::is_missing;
 
 use super::{Format, Record};
 use crate::puzzle::{Goal, Notation, Size};
@@ -106,6 +107,7 @@ fn entries(
             return header.read(lines, hints, account, named);
         }
         table::check_header_is_no_comment(head)?;
+        table::check_goal_is_not_first(head)?;
     }
     let layout = choose::layout(head, hints)?;
     text::read(lines, layout, hints, account, take)?;
@@ -121,6 +123,7 @@ pub fn answers(
     take: &mut dyn FnMut(Fields) -> Result<()>,
 ) -> Result<()> {
     let (head, mut lines) = open(input, name)?;
+    lines.longest = lines::LONGEST_ANSWER;
     let take = &mut |fields: Fields, _: &mut Account| take(fields);
     let layout = if json::fits(name, &head) {
         json::read(&mut lines, &head, Content::Answers, hints, account, take)
@@ -158,6 +161,8 @@ fn foreign(head: &str) -> Option<&'static str> {
     };
     if head.starts_with("PK\x03\x04") || head.starts_with("\u{fffd}\u{fffd}\x11\u{fffd}") {
         Some("is a workbook or an archive: save the sheet as CSV, or unpack it")
+    } else if head.starts_with("{\"columns\":[") || head.contains("\":{\"0\":") {
+        Some("is a data frame by columns, which is not read: save it with orient=\"records\"")
     } else if head.to_lowercase().contains("(define") {
         Some("is PDDL, which is not read: write the problem's start and goal as boards, as in 120453786")
     } else if head.lines().chain(head.split([',', ';', '\t', '\n'])).chain([head]).any(has_letter_tiles) {

@@ -59,7 +59,7 @@ struct Tidied<'a, 'b> {
     /// The first line of the row in hand, once it has one.
     row_start: Option<u64>,
     comments: u64,
-    /// Whether some row has begun as `#1` does, and some other with a digit.
+    /// Whether some row has begun as `#1` does, and some other as `2` does.
     has_numbered_row: bool,
     has_plain_row: bool,
 }
@@ -76,8 +76,9 @@ impl Tidied<'_, '_> {
                     continue;
                 }
                 self.row_start = Some(number);
-                self.has_numbered_row |= begins_with_digit(start.strip_prefix('#').unwrap_or(""));
-                self.has_plain_row |= begins_with_digit(start);
+                self.has_numbered_row |=
+                    begins_with_number(start.strip_prefix('#').unwrap_or(""), &self.delimiter);
+                self.has_plain_row |= !start.starts_with('#') && begins_with_number(start, &self.delimiter);
                 ensure!(
                     !(self.has_numbered_row && self.has_plain_row),
                     "some rows begin as `#1` does, and some without the #: put a space after the # of a comment, \
@@ -97,16 +98,20 @@ impl Read for Tidied<'_, '_> {
     }
 }
 
-fn begins_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+/// Whether a row's first cell is such as `1` or `A1`.
+#[inline]
+fn begins_with_number(row: &str, delimiter: &str) -> bool {
+    let is_numbered = |cell: &str| cell.contains(char::is_numeric) && cell.chars().all(char::is_alphanumeric);
+    row.starts_with(|c: char| c.is_ascii_digit())
+        || row.split_once(delimiter).is_some_and(|(cell, _)| is_numbered(cell))
 }
 
-/// `#1` is an id, a `#` with the delimiter after it is a cell, and `#N/A` is where a board was lost.
+/// `#1` and `#A1` are ids, a `#` with the delimiter after it is a cell, and `#N/A` is where a board was lost.
 #[inline]
 fn is_comment(line: &str, delimiter: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return line.starts_with("//") };
     delimiter == " "
-        || !(begins_with_digit(rest) || rest.starts_with(delimiter) || is_spreadsheet_error(line))
+        || !(begins_with_number(rest, delimiter) || rest.starts_with(delimiter) || is_spreadsheet_error(line))
 }
 
 #[inline]

@@ -6,7 +6,9 @@ use super::Account;
 use super::entry::Entry;
 use super::layout::{Layout, Read, side_if_too_large, too_large, width};
 use super::lines::Lines;
-use super::title::{is_letter, is_passed_over, labelled, may_name_goal, names_goal, without_comment};
+use super::title::{
+    is_letter, is_passed_over, labelled, may_name_goal, mentions_goal, names_goal, without_comment,
+};
 use crate::dataset::Label;
 use crate::puzzle::notation::{self, Written};
 use crate::puzzle::{NamedGoal, Size, SizeError};
@@ -24,6 +26,8 @@ struct Heading {
     size: Option<Size>,
     id: Option<Label>,
     is_goal: bool,
+    /// The latest title, if it ends in a colon.
+    label: Option<Label>,
 }
 
 /// A board or a pair.
@@ -31,6 +35,8 @@ pub struct Found {
     pub line: u64,
     pub entry: Entry,
     pub is_goal: bool,
+    /// A label that speaks of a goal, without saying that this is one.
+    pub unclear_label: Option<Label>,
 }
 
 /// The size of the latest board, and whether its blank was the highest number.
@@ -144,10 +150,12 @@ impl<'a, 'b> Scanner<'a, 'b> {
         let is_goal_label = |id: &Label| names_goal(id.as_str()) || id.as_str().eq_ignore_ascii_case("end");
         let is_goal =
             entry.goal.is_none() && (heading.is_goal || entry.id.as_ref().is_some_and(is_goal_label));
+        let mut labels = heading.label.iter().chain(&entry.id);
+        let unclear_label = labels.find(|label| mentions_goal(label.as_str())).cloned();
         entry.id = entry.id.or(heading.id);
         entry.goal =
             entry.goal.or(self.stated_goal.filter(|_| !is_goal).map(|goal| goal.board(entry.start.size())));
-        Ok(Found { line, entry, is_goal })
+        Ok(Found { line, entry, is_goal, unclear_label })
     }
 
     /// Takes the current line as a count, an id, a size or a title, if it is one.
@@ -199,6 +207,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
         ensure!(!heading.is_goal, "a title stands between a goal's label and its board: put # before it");
         self.has_shape = false;
         heading.is_goal = names_goal(text) || (text.ends_with(':') && may_name_goal(text));
+        heading.label = text.strip_suffix(':').map(Label::new);
         self.account.pass_over(text).map(|()| true)
     }
 

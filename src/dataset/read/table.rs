@@ -7,8 +7,9 @@ use super::columns::{Column, Content, Roles, TakeFields, holds_board, plain};
 use super::instances::Located;
 use super::lines::Lines;
 use super::rows::Table;
-use super::title::{TITLE_HINT, is_letter, is_passed_over, names_goal, without_comment};
+use super::title::{TITLE_HINT, is_letter, is_passed_over, labelled, names_goal, without_comment};
 use super::{Account, Hints, Place};
+use crate::puzzle::{NamedGoal, Size};
 
 #[derive(Clone, Copy)]
 struct Delimiter {
@@ -65,7 +66,9 @@ impl Header {
         let is_spaced = delimiter.byte == b' ';
         let mut found = None;
         for (place, names) in rows.iter().enumerate().take_while(|(_, row)| may_be_above_header(row)) {
-            if names.len() < 2 || !is_passed_over(&names.join(" ").replace('#', ""), 9) {
+            let has_key = names.iter().any(is_key);
+            let is_like_title = is_passed_over(&names.join(" ").replace('#', ""), 9);
+            if names.len() < 2 || !(is_like_title || (has_key && !is_spaced)) {
                 continue;
             }
             let below = &rows[place + 1..];
@@ -77,7 +80,7 @@ impl Header {
             let first_row =
                 below.iter().find(has_board).or(below.first().filter(|_| content == Content::Answers));
             let cells = first_row.map_or(0, Vec::len);
-            if names.iter().any(is_key) && (!is_spaced || names.len() == cells) {
+            if has_key && (!is_spaced || names.len() == cells) {
                 found = Some((place, true));
                 break;
             } else if !is_spaced && is_names(names) && (2..=names.len()).contains(&cells) {
@@ -85,6 +88,14 @@ impl Header {
             }
         }
         found.map(|(place, is_certain)| Self { content, delimiter, rows, place, is_certain })
+    }
+
+    /// The value of a line above the header, such as `Size: 3x2`.
+    fn stated(&self, is_it: impl Fn(&str, &str) -> bool) -> Option<String> {
+        self.rows[..self.place].iter().rev().find_map(|row| {
+            let line = row.join(" ");
+            labelled(&line).filter(|(label, value)| is_it(label, value)).map(|(_, value)| value.to_owned())
+        })
     }
 
     pub fn read(
@@ -103,6 +114,10 @@ impl Header {
              --path-column and --length-column give other names",
             names.join(", ")
         );
+        let size = self.stated(|label, value| {
+            plain(label) == "size" && value.contains('x') && value.parse::<Size>().is_ok()
+        });
+        let goal = self.stated(|label, value| names_goal(label) && value.parse::<NamedGoal>().is_ok());
         let (mut table, mut row) = (Table::new(lines, self.delimiter.byte), StringRecord::new());
         let text = |row: &StringRecord| row.iter().collect::<Vec<_>>().join(" ");
         for _ in 0..self.place {
@@ -120,6 +135,8 @@ impl Header {
             }
             let place = Place::Line(table.first_line());
             let mut fields = roles.fields(place, cell, account);
+            fields.size = fields.size.or(size.as_deref());
+            fields.goal = fields.goal.or(goal.as_deref().map(Into::into));
             if row.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
                 fields.flaw = Some(format!(
                     "the row has {} cells and the header {}; a cell that holds the delimiter needs quotation marks",
@@ -127,8 +144,11 @@ impl Header {
                     names.len()
                 ));
             }
-            check_quotes_close(&row, names.len(), self.delimiter.byte)
-                .map_err(|error| Located { place, error })?;
+            // A model's answer may hold any text, and an answer that is swallowed shows as missing.
+            if self.content == Content::Instances {
+                check_quotes_close(&row, names.len(), self.delimiter.byte)
+                    .map_err(|error| Located { place, error })?;
+            }
             match take(fields, account) {
                 Ok(()) => {}
                 Err(error) if error.is::<Located>() => return Err(error),
@@ -169,6 +189,22 @@ pub fn check_header_is_no_comment(head: &str) -> Result<()> {
             bail!(Located { place: Place::Line(1), error });
         }
     }
+    Ok(())
+}
+
+/// Refuses a title such as `Target Initial` above pairs, which are read with the start first.
+pub fn check_goal_is_not_first(head: &str) -> Result<()> {
+    let lines: Vec<_> =
+        head.lines().map(without_comment).filter(|line| !line.is_empty()).take(HEAD_ROWS).collect();
+    let Some(first_pair) = lines.iter().position(|line| super::layout::holds_pair(line)) else {
+        return Ok(());
+    };
+    let Some(title) = lines[..first_pair].last() else { return Ok(()) };
+    let names: Vec<_> = title.split_whitespace().collect();
+    ensure!(
+        !matches!(names[..], [goal, last] | [_, goal, last] if names_goal(goal) && last.chars().all(is_letter)),
+        "`{title:.80}` may say that the goals come first: call the columns `goal` and `start`{TITLE_HINT}"
+    );
     Ok(())
 }
 

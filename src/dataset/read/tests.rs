@@ -186,6 +186,43 @@ fn no_list_in_json_is_lost_or_taken_for_another() {
 }
 
 #[test]
+fn json_may_hold_pairs_or_columns() {
+    assert_eq!(read(r#"{"cases": [["120453786", "123456780"], ["013425786", "123456780"]]}"#, ""), TWO);
+    let columns = r#"{"id": ["a", "b"], "start": ["120453786", "013425786"], "length": [2, 7], "goal": [1,2,3,4,5,6,7,8,0]}"#;
+    assert_eq!(read(columns, ""), "a 12X453786 12345678X [2]; b X13425786 12345678X [7]");
+    assert!(read(r#"{"start":{"0":"120453786"}}"#, "blank-last").contains("orient=\"records\""));
+    assert!(read("```json\n[\"120453786\"]\n```", "blank-last").contains("no comments or fences"));
+}
+
+#[test]
+fn what_may_be_a_goal_never_becomes_an_instance() {
+    for text in [
+        "120453786\nGoal state (3x3):\n013425786\n",
+        "Start 1: 120453786\nGoal 1: 013425786\n",
+        "Start: 120453786\nFinal: 013425786\n",
+    ] {
+        assert!(read(text, "blank-last").contains("may say that this board is a goal"), "{text}");
+        assert!(read(text, "pairs").ends_with(" 12X453786 X13425786"), "{text}");
+    }
+    assert!(read("Target Initial\n123456780 120453786\n", "").contains("the goals come first"));
+    assert_eq!(read("s0,s1,s2,s3,g0,g1,g2,g3\n1,2,0,3,1,2,3,0\n", ""), "1 12X3 123X");
+}
+
+#[test]
+fn a_table_keeps_its_rows_and_what_is_stated_above_it() {
+    assert_eq!(read("Goal: blank-last\nSize: 3x2\nid,start\n1,1234X5\n", "3x2"), "1 1234X5 12345X");
+    assert!(read("Size: 3x2\nid,start\n1,1234X5\n", "blank-last 2x3").contains("but 2x3 was given"));
+    assert!(read("Goal: blank-first\nid,start\n1,120453786\n", "blank-last").contains("the goal here is"));
+    assert_eq!(read("id,start\n#A1,120453786\n", "blank-last"), "#A1 12X453786 12345678X");
+    assert!(
+        read("id,start\n#A1,120453786\nB1,013425786\n", "blank-last").contains("put a space after the #")
+    );
+    assert!(read("start\n120453786\nN/A\n", "blank-last").contains("line 3"));
+    let levels = "start,Level 10,Level 11,Level 12,Level 13\n120453786,1,1,1,1\n013425786,1,1,1,1\n";
+    assert_eq!(read(levels, "blank-last"), TWO);
+}
+
+#[test]
 fn a_stated_size_is_obeyed() {
     let tiles = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";
     let hints = Hints { goal: "blank-last".parse().ok(), ..Hints::default() };
@@ -316,8 +353,8 @@ fn a_count_that_looks_like_a_board_is_still_a_count() {
 fn ids_are_kept() {
     let ids = |text| read(text, "blank-last").replace(" 12X453786 12345678X", "");
     assert_eq!(
-        ids("Puzzle #1: 120453786 #1 of 2\n#2: 120453786\n# 120453786\nfinal = 120453786\n"),
-        "Puzzle #1; #2; final"
+        ids("Puzzle #1: 120453786 #1 of 2\n#2: 120453786\n# 120453786\nfinals = 120453786\n"),
+        "Puzzle #1; #2; finals"
     );
     assert_eq!(ids("Test 1 1 2 0 4 5 3 7 8 6\nTest 2 120 453 786\n"), "Test 1; Test 2");
     assert_eq!(

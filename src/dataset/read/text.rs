@@ -29,7 +29,7 @@ pub fn pair_up(text: &mut Scanner, hints: &Hints, take: &mut Take) -> Result<()>
     if common_goal.is_some() {
         (next, alternates) = (text.next_board()?, false);
     }
-    while let Some(Found { line, mut entry, is_goal }) = next {
+    while let Some(Found { line, mut entry, is_goal, unclear_label }) = next {
         ensure!(!is_goal, "this goal follows no start");
         (entry.goal, next) = (entry.goal.or(common_goal), text.next_board()?);
         let is_its_goal =
@@ -46,6 +46,11 @@ pub fn pair_up(text: &mut Scanner, hints: &Hints, take: &mut Take) -> Result<()>
             entry.goal.is_some() || !alternates,
             "this start has no goal after it; for starts alone, give --goal"
         );
+        if let Some(label) = unclear_label.filter(|_| entry.goal.is_none()) {
+            bail!(
+                "`{label}` may say that this board is a goal. If so, write `Goal:` or give --pairs; if not, reword it"
+            );
+        }
         take(entry, text.account)?;
         (instances, text.lines.blamed) = (instances + 1, text.current.line);
     }

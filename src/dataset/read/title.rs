@@ -19,7 +19,13 @@ pub fn is_passed_over(line: &str, cells: usize) -> bool {
     let has_few_digits = !is_like_row
         && in_numbers < (cells - 2).clamp(3, 7)
         && words().all(|word| digits(word) < (cells - 2).clamp(3, 5));
-    !line.contains(char::is_alphanumeric) || (letters > 1 && has_few_digits && !is_spreadsheet_error(line))
+    !line.contains(char::is_alphanumeric)
+        || (letters > 1 && has_few_digits && !is_spreadsheet_error(line) && !is_missing(line))
+}
+
+/// How programs write a value that they do not have.
+pub fn is_missing(text: &str) -> bool {
+    ["n/a", "na", "nan", "null", "none"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// X is left out, as it is the blank.
@@ -67,6 +73,11 @@ pub fn names_goal(text: &str) -> bool {
 /// The same for the name of a column of boards, where `end` and `final` can mean nothing else.
 pub fn may_name_goal(text: &str) -> bool {
     goal_word(text).is_some()
+}
+
+/// Whether any word of a label could mean a goal, as in `Goal 1` or `Estado final`.
+pub fn mentions_goal(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(may_name_goal)
 }
 
 /// A label's word for a goal, and whether a noun follows it.
