@@ -76,9 +76,11 @@ impl Tidied<'_, '_> {
                     continue;
                 }
                 self.row_start = Some(number);
-                self.has_numbered_row |=
-                    begins_with_number(start.strip_prefix('#').unwrap_or(""), &self.delimiter);
-                self.has_plain_row |= !start.starts_with('#') && begins_with_number(start, &self.delimiter);
+                match start.strip_prefix('#') {
+                    Some(rest) => self.has_numbered_row |= begins_with_number(rest, &self.delimiter),
+                    None if self.has_plain_row => {}
+                    None => self.has_plain_row = begins_with_number(start, &self.delimiter),
+                }
                 ensure!(
                     !(self.has_numbered_row && self.has_plain_row),
                     "some rows begin as `#1` does, and some without the #: put a space after the # of a comment, \
