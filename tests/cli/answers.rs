@@ -78,6 +78,11 @@ fn a_wrong_missing_or_unreadable_answer_costs_its_own_row() {
     let killed =
         "{\"id\": \"a\", \"path\": \"dd\"}\n{\"id\": \"b\", \"pa\n{\"id\": \"e\", \"path\": \"r\"}\n";
     assert_eq!(verdicts(1, killed, ""), "ok no-answer no-answer no-answer ok");
+    for (answers, first) in
+        [("id,path,n\na,du,2\n", "wrong-end"), ("id,length,path,n\na,2,dd,4\n", "not-shortest")]
+    {
+        assert!(verdicts(1, answers, "--length-column n").starts_with(first), "{answers}");
+    }
     let logged =
         "Loading...\n{\"id\": \"a\", \"path\": \"dd\", \"loss\": NaN}\n{\"id\": \"d\", \"error\": 429}\n";
     assert_eq!(verdicts(1, logged, ""), "ok no-answer no-answer no-answer no-answer");

@@ -82,7 +82,7 @@ impl Column {
             return cell(only).into();
         }
         // Data frames write a tile as `4.0` once a column has a gap.
-        let tile = |text: &'a str| match text.contains('.').then(|| whole_number(text)).flatten() {
+        let tile = |text: &'a str| match text.contains(['.', '+']).then(|| whole_number(text)).flatten() {
             Some(tile) => Cow::Owned(tile.to_string()),
             None => text.into(),
         };
@@ -234,22 +234,24 @@ impl Roles {
         let mut left = Unclaimed { columns: Column::all(names, rows), names, rows, most_boards: 0 };
         left.most_boards =
             left.columns.iter().map(|column| left.count(column, holds_board)).max().unwrap_or(0);
-        // Beside a column of answers that an option names, `length` and `path` are the right answers.
-        let has = |given: &Option<String>| {
-            given.iter().any(|given| names.iter().any(|name| plain(name) == plain(given)))
-        };
-        let (has_length, has_path) = (has(&hints.length_column), has(&hints.path_column));
+        // Beside an answer that an option names, `length` is the right one, and so is a `path` that comes with it.
+        let has = |wanted: &str| names.iter().any(|name| plain(name) == plain(wanted));
+        let is_named =
+            |given: &Option<String>| content == Content::Answers && given.as_deref().is_some_and(has);
+        let (names_length, names_path) = (is_named(&hints.length_column), is_named(&hints.path_column));
+        let has_other_length =
+            has("length") && hints.length_column.as_deref().map(plain).as_deref() != Some("length");
         let mut roles = Self {
             start: left.take_given(Hint::StartColumn, hints.start_column.as_ref(), usual_start, account)?,
             goal: left.take_given(Hint::GoalColumn, hints.goal_column.as_ref(), "goal", account)?,
             id: left.take("id")?,
             ..Self::default()
         };
-        if content == Content::Instances || has_length || !has_path {
+        if names_length || !names_path {
             roles.length =
                 left.take_given(Hint::LengthColumn, hints.length_column.as_ref(), "length", account)?;
         }
-        if content == Content::Instances || has_path || !has_length {
+        if names_path || !(names_length && has_other_length) {
             roles.path = left.take_given(Hint::PathColumn, hints.path_column.as_ref(), "path", account)?;
         }
         if content == Content::Instances {
