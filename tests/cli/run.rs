@@ -43,7 +43,7 @@ fn the_summary_is_that_of_the_rows() {
     times.sort_by(f64::total_cmp);
     let expected = [
         ("mean_ns", times.iter().sum::<f64>() / 200.0),
-        ("median_ns", times[99]),
+        ("median_ns", times[99].midpoint(times[100])),
         ("p95_ns", times[189]),
         ("max_ns", times[199]),
         ("mean_expanded", numbers("expanded").iter().sum::<f64>() / 200.0),
