@@ -62,9 +62,11 @@ pub fn whole_number(text: &str) -> Option<u64> {
 
 /// Reads a count that may have its thousands set off, as in `1,234` or `1.234.567`.
 pub fn read_count(text: &str) -> Option<u64> {
-    let groups = || text.split([',', '.', ' ', '_', '\'', '\u{a0}', '\u{202f}']);
-    let is_grouped = groups().skip(1).all(|group| group.len() == 3);
-    whole_number(text).or_else(|| is_grouped.then(|| groups().collect::<String>().parse().ok())?)
+    if let Some(number) = whole_number(text) {
+        return Some(number);
+    }
+    let groups: Vec<_> = text.split([',', '.', ' ', '_', '\'', '\u{a0}', '\u{202f}']).collect();
+    if groups[1..].iter().all(|group| group.len() == 3) { groups.concat().parse().ok() } else { None }
 }
 
 /// Reads a number that may have a decimal comma. `1,234` could be read in two ways, and so is not read.

@@ -6,6 +6,7 @@ use super::replay::{Misstep, replay};
 use super::{Outcome, Printed, Source, Status, Verdict};
 use crate::dataset::Record;
 use crate::puzzle::{Claim, Move, Path};
+use crate::search::Limit;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -33,6 +34,10 @@ impl Failure {
             Outcome::Limit(limit) if !self.verdict.fails() => limit.to_string(),
             _ => self.verdict.to_string(),
         }
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        self.outcome == Outcome::Limit(Limit::Time)
     }
 
     fn flaw(&self) -> Verdict {

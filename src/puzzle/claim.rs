@@ -19,6 +19,8 @@ pub enum Claim {
 impl Claim {
     /// How files write the length of an unsolvable pair.
     pub const UNSOLVABLE: &str = "unsolvable";
+    /// How programs and files of answers say that they have no claim to make.
+    pub const GAVE_UP: &str = "gave-up";
 
     /// Only the empty path has the length 0.
     pub fn of_length(length: u64) -> Self {

@@ -140,7 +140,6 @@ fn next_move(rest: &mut &[u8]) -> Option<(Move, usize)> {
 fn numbers(text: &str, instance: Instance) -> Result<Vec<u64>, PathError> {
     let mut tiles = Vec::new();
     for word in words(text) {
-        let number = word.parse().map_err(|_| not("a tile's number", word));
         // Where every tile is one digit, they may be run together.
         if instance.size().cells() <= 10
             && !word.starts_with('0')
@@ -148,7 +147,7 @@ fn numbers(text: &str, instance: Instance) -> Result<Vec<u64>, PathError> {
         {
             tiles.extend(word.bytes().map(|digit| u64::from(digit - b'0')));
         } else {
-            tiles.push(number?);
+            tiles.push(word.parse().map_err(|_| not("a tile's number", word))?);
         }
     }
     Ok(tiles)

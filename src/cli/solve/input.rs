@@ -10,6 +10,7 @@ use super::{Arguments, Ready, prepare};
 use crate::check::Outcome;
 use crate::cli::Context;
 use crate::dataset::{Format, LINES, Record, parse_line, read, write_in_order};
+use crate::puzzle::Claim;
 use crate::search::fastest::fastest_for_stream;
 use crate::search::{Algorithm, Counters, Goals, Limit, has_table};
 
@@ -40,7 +41,7 @@ pub fn answer_lines(arguments: &Arguments, named: Option<&Algorithm>, context: &
         match ready.solve(session, instance) {
             Ok(answer) => LINES.write_reply(number, &answer, &mut reply),
             Err(Limit::Interrupted) => bail!(Limit::Interrupted),
-            Err(_) => reply.extend(b"gave-up"),
+            Err(_) => reply.extend(Claim::GAVE_UP.as_bytes()),
         }
         let (Counters { expanded, generated, stored }, reply) =
             (session.counters(), String::from_utf8(reply)?);

@@ -127,7 +127,7 @@ impl AnswerRow {
         });
         if let Some(flaw) = &self.flaw {
             return nothing(flaw);
-        } else if [length, path].into_iter().flatten().any(|cell| cell.eq_ignore_ascii_case("gave-up")) {
+        } else if [length, path].into_iter().flatten().any(|cell| cell.eq_ignore_ascii_case(Claim::GAVE_UP)) {
             return Said::GaveUp;
         }
         match read::claim(length, path, notation, instance) {

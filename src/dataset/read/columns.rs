@@ -234,24 +234,18 @@ impl Roles {
         let mut left = Unclaimed { columns: Column::all(names, rows), names, rows, most_boards: 0 };
         left.most_boards =
             left.columns.iter().map(|column| left.count(column, holds_board)).max().unwrap_or(0);
-        // Beside an answer that an option names, `length` is the right one, and so is a `path` that comes with it.
-        let has = |wanted: &str| names.iter().any(|name| plain(name) == plain(wanted));
-        let is_named =
-            |given: &Option<String>| content == Content::Answers && given.as_deref().is_some_and(has);
-        let (names_length, names_path) = (is_named(&hints.length_column), is_named(&hints.path_column));
-        let has_other_length =
-            has("length") && hints.length_column.as_deref().map(plain).as_deref() != Some("length");
+        let is_ignored = |usual| content == Content::Answers && holds_right_answers(usual, names, hints);
         let mut roles = Self {
             start: left.take_given(Hint::StartColumn, hints.start_column.as_ref(), usual_start, account)?,
             goal: left.take_given(Hint::GoalColumn, hints.goal_column.as_ref(), "goal", account)?,
             id: left.take("id")?,
             ..Self::default()
         };
-        if names_length || !names_path {
+        if !is_ignored("length") {
             roles.length =
                 left.take_given(Hint::LengthColumn, hints.length_column.as_ref(), "length", account)?;
         }
-        if names_path || !(names_length && has_other_length) {
+        if !is_ignored("path") {
             roles.path = left.take_given(Hint::PathColumn, hints.path_column.as_ref(), "path", account)?;
         }
         if content == Content::Instances {
@@ -351,6 +345,20 @@ impl Roles {
             expanded: one(&self.expanded),
             generated: one(&self.generated),
         }
+    }
+}
+
+/// Whether the column `length` or `path` of a file of answers is the right answer, and not the entrant's. It is where
+/// an option names another column for the entrant's.
+fn holds_right_answers(usual: &str, names: &[String], hints: &Hints) -> bool {
+    let has = |wanted: &str| names.iter().any(|name| plain(name) == plain(wanted));
+    let named_length = hints.length_column.as_deref().filter(|name| has(name));
+    let named_path = hints.path_column.as_deref().filter(|name| has(name));
+    match (named_length, named_path) {
+        (None, Some(_)) => usual == "length",
+        // A path belongs to the length that is named, unless the file has another.
+        (Some(given), None) => usual == "path" && has("length") && plain(given) != "length",
+        _ => false,
     }
 }
 

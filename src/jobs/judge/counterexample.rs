@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::Judge;
 use super::trial::{Examiner, Failed};
-use crate::check::{Failure, Outcome};
+use crate::check::Failure;
 use crate::program::Shrinker;
 use crate::puzzle::{Answer, Instance};
 use crate::runner::Purpose;
-use crate::search::Limit;
 
 /// With other cases beside it, every candidate takes a process of its own, so fewer are tried.
 const CANDIDATES_IN_COMPANY: usize = 200;
@@ -81,7 +81,7 @@ pub(super) fn shrink(examiner: &mut Examiner, first: Failed) -> Result<Counterex
     };
 
     let Failed { input: cases, failing, failure, .. } = failed;
-    let is_too_slow = cases.len() > 1 && is_timeout(&failure) && !judge.format.is_lines();
+    let is_too_slow = cases.len() > 1 && is_shared_timeout(judge, &failure);
     let needs_trial_alone = is_repeated && in_time && cases.len() > 1 && !is_too_slow;
     let passes_alone = needs_trial_alone && retrials.first_failure(&cases[failing..=failing])?.is_none();
     let shrinking = if judge.program.stop.is_raised() {
@@ -97,17 +97,17 @@ pub(super) fn shrink(examiner: &mut Examiner, first: Failed) -> Result<Counterex
     Ok(Counterexample { cases, answers, failing, failure, output, is_too_slow, shrinking })
 }
 
-fn is_timeout(failure: &Failure) -> bool {
-    failure.outcome == Outcome::Limit(Limit::Time)
+/// In a judge's format, all the cases of a process share one time limit.
+fn is_shared_timeout(judge: &Judge, failure: &Failure) -> bool {
+    failure.is_timeout() && !judge.format.is_lines()
 }
 
 /// Tries fewer cases, and then shallower ones. Returns whether there was time for it all.
 fn try_smaller(retrials: &mut Retrials, first: &Failed) -> Result<bool> {
     let judge = retrials.examiner.judge;
-    // In a judge's format, all the cases of a process share one time limit.
-    let is_shared_timeout = is_timeout(&first.failure) && !judge.format.is_lines();
+    let is_shared_timeout = is_shared_timeout(judge, &first.failure);
     // Halving a batch down to the case that hangs waits out the time limit at each step.
-    let waits = if is_timeout(&first.failure) { 20 } else { 0 };
+    let waits = if first.failure.is_timeout() { 20 } else { 0 };
     let usual_time = Duration::from_secs(10) + waits * judge.program.time_limit;
     let mut solver = Examiner::new(judge, &judge.reference()?);
     let mut shrinker = Shrinker {

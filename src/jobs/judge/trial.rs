@@ -8,7 +8,7 @@ use crate::dataset::{Label, Record};
 use crate::program::Driver;
 use crate::puzzle::{Answer, Claim, Instance};
 use crate::runner::{Purpose, Runner, Usage, Work};
-use crate::search::{Budget, Limit, Prepared, Session};
+use crate::search::{Budget, Prepared, Session};
 
 /// What one process made of its cases. It gets none after the first that fails.
 #[derive(Default)]
@@ -119,14 +119,12 @@ impl<'a> Examiner<'a> {
                 let (instance, place) = (batch[offset], place + offset);
                 let right = Claim::from(self.answer(instance)?);
                 if let Some(failure) = self.failure(instance, &attempt, &right) {
-                    return Ok(Some(
-                        if purpose == Purpose::Timed && failure.outcome == Outcome::Limit(Limit::Time) {
-                            let input = cases[..end].to_vec();
-                            Failed { input, failing: place, place, failure, purpose }
-                        } else {
-                            sitting.failed(first + offset, place, failure)
-                        },
-                    ));
+                    return Ok(Some(if purpose == Purpose::Timed && failure.is_timeout() {
+                        let input = cases[..end].to_vec();
+                        Failed { input, failing: place, place, failure, purpose }
+                    } else {
+                        sitting.failed(first + offset, place, failure)
+                    }));
                 }
                 sitting.trial.passed.push(Passed {
                     instance,

@@ -30,7 +30,7 @@ pub const MOMENT: Allowance =
 
 #[derive(Default)]
 pub struct History {
-    sizes: Mutex<HashMap<Size, Record>>,
+    sizes: Mutex<HashMap<Size, SizeHistory>>,
     failed_set_ups: Mutex<HashMap<Goals, usize>>,
     /// The most that a set-up has taken, short of a limit.
     start_up: Mutex<Allowance>,
@@ -42,7 +42,7 @@ pub struct History {
 
 /// How it has done on one size.
 #[derive(Default)]
-struct Record {
+struct SizeHistory {
     has_answered: bool,
     limits: Vec<Limit>,
 }

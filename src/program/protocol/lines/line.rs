@@ -56,7 +56,7 @@ impl ParsedLine {
         };
         let outcome = match answer.to_ascii_lowercase().as_str() {
             Claim::UNSOLVABLE => Outcome::Answer(Claim::Unsolvable),
-            "gave-up" => Outcome::Limit(Limit::GaveUp),
+            Claim::GAVE_UP => Outcome::Limit(Limit::GaveUp),
             "-" | "[]" => Outcome::Answer(Claim::of_length(0)),
             _ if !answer.contains(char::is_alphanumeric) => fault("the empty path is -".to_owned()),
             _ => notation.read(&answer, instance).map_or_else(
